@@ -1,0 +1,7 @@
+packages:
+  - packages/*
+  - bench
+  - examples
+
+# Optional peers download large binaries, so they are installed only when asked for.
+autoInstallPeers: false

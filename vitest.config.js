@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['**/test/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Tests run the built packages as Node loads them, which is how worker threads see them too.
+    server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
+  },
+});
