@@ -1,0 +1,7 @@
+export { checkChoice, checkInteger, checkNumber, InputError } from './input-error.ts';
+export { createMatrix, type Matrix, normaliseRows, rowOf, selectRows } from './matrix.ts';
+export { createPacer, type Progress, type RunOptions } from './progress.ts';
+export { deriveSeed, Random } from './random.ts';
+export { sharedArray } from './shared-array.ts';
+export type { NumericArray, State } from './state.ts';
+export { withDefaults } from './with-defaults.ts';
