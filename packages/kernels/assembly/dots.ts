@@ -1,0 +1,117 @@
+import { rowAddress } from './rows';
+
+/** The sum of each argument's lanes. */
+function sumLanes(a: v128, b: v128, c: v128, d: v128): v128 {
+  const ab = f32x4.add(f32x4.shuffle(a, b, 0, 4, 1, 5), f32x4.shuffle(a, b, 2, 6, 3, 7));
+  const cd = f32x4.add(f32x4.shuffle(c, d, 0, 4, 1, 5), f32x4.shuffle(c, d, 2, 6, 3, 7));
+  return f32x4.add(f32x4.shuffle(ab, cd, 0, 1, 4, 5), f32x4.shuffle(ab, cd, 2, 3, 6, 7));
+}
+
+function gatherLanes(a: usize, b: usize, c: usize, d: usize): v128 {
+  return f32x4(load<f32>(a), load<f32>(b), load<f32>(c), load<f32>(d));
+}
+
+function storeLanes(out: usize, values: v128, count: i32): void {
+  if (count >= 4) {
+    v128.store(out, values);
+    return;
+  }
+  v128.store32_lane(out, values, 0);
+  if (count > 1) v128.store32_lane(out, values, 1, 4);
+  if (count > 2) v128.store32_lane(out, values, 2, 8);
+}
+
+/** Works in tiles of 2 × 4 products. A tile that overhangs repeats the last row. */
+export function dotRows(
+  out: usize,
+  left: usize,
+  leftRows: usize,
+  leftCount: i32,
+  right: usize,
+  rightRows: usize,
+  rightCount: i32,
+  width: usize,
+): void {
+  const rowBytes = width << 2;
+  const vectorBytes = rowBytes & ~15;
+  for (let i = 0; i < leftCount; i += 2) {
+    const a = rowAddress(left, leftRows, i, rowBytes);
+    const b = rowAddress(left, leftRows, min(i + 1, leftCount - 1), rowBytes);
+    for (let j = 0; j < rightCount; j += 4) {
+      const r0 = rowAddress(right, rightRows, j, rowBytes);
+      const r1 = rowAddress(right, rightRows, min(j + 1, rightCount - 1), rowBytes);
+      const r2 = rowAddress(right, rightRows, min(j + 2, rightCount - 1), rowBytes);
+      const r3 = rowAddress(right, rightRows, min(j + 3, rightCount - 1), rowBytes);
+      let a0 = f32x4.splat(0);
+      let a1 = a0;
+      let a2 = a0;
+      let a3 = a0;
+      let b0 = a0;
+      let b1 = a0;
+      let b2 = a0;
+      let b3 = a0;
+      let at: usize = 0;
+      for (; at < vectorBytes; at += 16) {
+        const fromA = v128.load(a + at);
+        const fromB = v128.load(b + at);
+        let other = v128.load(r0 + at);
+        a0 = f32x4.add(a0, f32x4.mul(fromA, other));
+        b0 = f32x4.add(b0, f32x4.mul(fromB, other));
+        other = v128.load(r1 + at);
+        a1 = f32x4.add(a1, f32x4.mul(fromA, other));
+        b1 = f32x4.add(b1, f32x4.mul(fromB, other));
+        other = v128.load(r2 + at);
+        a2 = f32x4.add(a2, f32x4.mul(fromA, other));
+        b2 = f32x4.add(b2, f32x4.mul(fromB, other));
+        other = v128.load(r3 + at);
+        a3 = f32x4.add(a3, f32x4.mul(fromA, other));
+        b3 = f32x4.add(b3, f32x4.mul(fromB, other));
+      }
+      let ofA = sumLanes(a0, a1, a2, a3);
+      let ofB = sumLanes(b0, b1, b2, b3);
+      for (; at < rowBytes; at += 4) {
+        const others = gatherLanes(r0 + at, r1 + at, r2 + at, r3 + at);
+        ofA = f32x4.add(ofA, f32x4.mul(v128.load32_splat(a + at), others));
+        ofB = f32x4.add(ofB, f32x4.mul(v128.load32_splat(b + at), others));
+      }
+      const to = out + (usize(i * rightCount + j) << 2);
+      storeLanes(to, ofA, rightCount - j);
+      if (i + 1 < leftCount) storeLanes(to + (usize(rightCount) << 2), ofB, rightCount - j);
+    }
+  }
+}
+
+export function pairedDots(
+  out: usize,
+  left: usize,
+  leftRows: usize,
+  right: usize,
+  rightRows: usize,
+  count: i32,
+  width: usize,
+): void {
+  const rowBytes = width << 2;
+  for (let i = 0; i < count; i++) {
+    const a = rowAddress(left, leftRows, i, rowBytes);
+    const b = rowAddress(right, rightRows, i, rowBytes);
+    let s0 = f32x4.splat(0);
+    let s1 = s0;
+    let s2 = s0;
+    let s3 = s0;
+    let at: usize = 0;
+    for (; at + 64 <= rowBytes; at += 64) {
+      s0 = f32x4.add(s0, f32x4.mul(v128.load(a + at), v128.load(b + at)));
+      s1 = f32x4.add(s1, f32x4.mul(v128.load(a + at, 16), v128.load(b + at, 16)));
+      s2 = f32x4.add(s2, f32x4.mul(v128.load(a + at, 32), v128.load(b + at, 32)));
+      s3 = f32x4.add(s3, f32x4.mul(v128.load(a + at, 48), v128.load(b + at, 48)));
+    }
+    for (; at + 16 <= rowBytes; at += 16) {
+      s0 = f32x4.add(s0, f32x4.mul(v128.load(a + at), v128.load(b + at)));
+    }
+    s0 = f32x4.add(f32x4.add(s0, s1), f32x4.add(s2, s3));
+    s0 = f32x4.add(s0, f32x4.shuffle(s0, s0, 2, 3, 0, 1));
+    let sum = f32x4.extract_lane(s0, 0) + f32x4.extract_lane(s0, 1);
+    for (; at < rowBytes; at += 4) sum += load<f32>(a + at) * load<f32>(b + at);
+    store<f32>(out + (usize(i) << 2), sum);
+  }
+}

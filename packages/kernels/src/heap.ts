@@ -1,0 +1,76 @@
+import { totalmem } from 'node:os';
+import { InputError } from '@driftgraph/core';
+import { MOST_PAGES, memory, PAGE_BYTES, workerSetup } from './runtime.ts';
+
+const CACHE_LINE = 64;
+const GROWTH_PAGES = 256;
+/** Address 0 means "no list" to the primitives, and the last line keeps addresses from wrapping. */
+const FIRST = CACHE_LINE;
+const END = MOST_PAGES * PAGE_BYTES - CACHE_LINE;
+
+/** Free stretches, by address. */
+const gaps = [{ start: FIRST, end: END }];
+/** Memory from here on was never handed out, so it is zero and costs nothing yet. */
+let untouched = FIRST;
+
+const roundUp = (bytes: number) => Math.ceil(Math.max(bytes, 1) / CACHE_LINE) * CACHE_LINE;
+const gigabytes = (bytes: number) => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
+
+/**
+ * Throws unless `heapBytes` more fit in the kernels' 4 GiB, and those with `otherBytes` in the
+ * machine. `remedy` is a sentence that says what to lower.
+ */
+export function checkMemory(heapBytes: number, otherBytes: number, remedy: string): void {
+  const free = gaps.reduce((sum, gap) => sum + gap.end - gap.start, 0);
+  const machine = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const refuse = (needed: number, limit: string) => {
+    throw new InputError(
+      `This needs about ${gigabytes(needed)} of memory, but ${limit}. ${remedy}`,
+    );
+  };
+  if (heapBytes > free) refuse(heapBytes, `WebAssembly has room for ${gigabytes(free)}`);
+  if (heapBytes + otherBytes > machine) {
+    refuse(heapBytes + otherBytes, `the machine has ${gigabytes(machine)}`);
+  }
+}
+
+export interface TypedArrayClass<T> {
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): T;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** An array that the primitives and all threads can use, until `release`. Prefer an `Arena`. */
+export function allocate<T>(Type: TypedArrayClass<T>, length: number, zeroed = true): T {
+  if (workerSetup) throw new Error('A task cannot allocate: put its arrays in its state.');
+  const bytes = roundUp(length * Type.BYTES_PER_ELEMENT);
+  const position = gaps.findIndex((gap) => gap.end - gap.start >= bytes);
+  if (position < 0) {
+    throw new InputError(
+      `There is no room for ${gigabytes(bytes)} more in WebAssembly's 4 GiB of memory. Use a smaller input or fewer dimensions.`,
+    );
+  }
+  const gap = gaps[position];
+  const { start } = gap;
+  const end = start + bytes;
+  const pages = memory.buffer.byteLength / PAGE_BYTES;
+  if (end > pages * PAGE_BYTES) {
+    memory.grow(Math.min(Math.ceil(end / PAGE_BYTES) + GROWTH_PAGES, MOST_PAGES) - pages);
+  }
+  gap.start = end;
+  if (gap.start === gap.end) gaps.splice(position, 1);
+  if (zeroed && start < untouched) {
+    new Uint8Array(memory.buffer, start, Math.min(end, untouched) - start).fill(0);
+  }
+  untouched = Math.max(untouched, end);
+  return new Type(memory.buffer, start, length);
+}
+
+/** Takes back an array from `allocate`, which must not be used again. */
+export function release({ byteOffset, byteLength }: ArrayBufferView): void {
+  const freed = { start: byteOffset, end: byteOffset + roundUp(byteLength) };
+  let position = gaps.findLastIndex((gap) => gap.start <= freed.start) + 1;
+  if (gaps[position - 1]?.end > freed.start) throw new Error('An array was released twice.');
+  if (gaps[position]?.start === freed.end) freed.end = gaps.splice(position, 1)[0].end;
+  if (gaps[position - 1]?.end === freed.start) freed.start = gaps.splice(--position, 1)[0].start;
+  gaps.splice(position, 0, freed);
+}

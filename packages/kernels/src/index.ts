@@ -1,0 +1,17 @@
+export { Arena } from './arena.ts';
+export { allocate, checkMemory, release } from './heap.ts';
+export { type ChunkWork, defineTask, Job, resolveThreads } from './job.ts';
+export { multiply, type Product } from './multiply.ts';
+export { definePortable, type Portable, revive } from './portable.ts';
+export {
+  type AdamState,
+  adamRows,
+  addRows,
+  dotRows,
+  mixRows,
+  pairedDots,
+  type RowList,
+  readAhead,
+  sumRows,
+} from './primitives.ts';
+export { createRowUpdates, RowMerger, type RowUpdates, RowWriter } from './row-updates.ts';

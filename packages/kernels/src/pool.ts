@@ -1,0 +1,51 @@
+import {
+  MessageChannel,
+  type MessagePort,
+  receiveMessageOnPort,
+  Worker,
+} from 'node:worker_threads';
+import { Board, type ChunkWork } from './board.ts';
+import type { Portable } from './portable.ts';
+import { memory, module, type WorkerSetup } from './runtime.ts';
+
+/** Introduces a job to a worker or, without a task, retires it. */
+export interface JobMessage {
+  readonly job: number;
+  readonly task?: Portable<ChunkWork>;
+  readonly modules?: readonly string[];
+}
+
+export const board: Board = new Board();
+
+/** The port of thread `t` is at `t - 1`. */
+const ports: MessagePort[] = [];
+
+function startWorker(thread: number): MessagePort {
+  const { port1, port2 } = new MessageChannel();
+  const setup: WorkerSetup = { module, memory, board: board.buffer, port: port2, thread };
+  new Worker(new URL('./worker.js', import.meta.url), {
+    workerData: { driftgraphKernels: setup },
+    transferList: [port2],
+    // Flags such as --eval describe the caller's entry point, and would break the worker's.
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 4 },
+  }).unref();
+  return port1;
+}
+
+/** Sends to a thread, starting it if need be. Nobody waits for it: it joins a run when it is ready. */
+export function send(thread: number, message: JobMessage): void {
+  while (ports.length < thread) ports.push(startWorker(ports.length + 1));
+  ports[thread - 1].postMessage(message);
+}
+
+/** Empties the workers' reports, and returns the errors in them. */
+export function takeErrors(): unknown[] {
+  const errors = [];
+  for (const port of ports) {
+    for (let report = receiveMessageOnPort(port); report; report = receiveMessageOnPort(port)) {
+      errors.push(report.message);
+    }
+  }
+  return errors;
+}

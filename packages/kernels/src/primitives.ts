@@ -1,0 +1,163 @@
+// Every array here must come from an Arena. Tables are row after row, `width` values each.
+// These run in the innermost loops, so they take plain arguments and check nothing.
+import { wasm } from './runtime.ts';
+
+/** Row numbers, or null for 0, 1, 2, … */
+export type RowList = Int32Array | null;
+
+const addressOf = (rows: RowList) => (rows === null ? 0 : rows.byteOffset);
+
+/** out[i * rightCount + j] = left[leftRows[i]] · right[rightRows[j]] */
+export function dotRows(
+  out: Float32Array,
+  left: Float32Array,
+  leftRows: RowList,
+  leftCount: number,
+  right: Float32Array,
+  rightRows: RowList,
+  rightCount: number,
+  width: number,
+): void {
+  wasm.dotRows(
+    out.byteOffset,
+    left.byteOffset,
+    addressOf(leftRows),
+    leftCount,
+    right.byteOffset,
+    addressOf(rightRows),
+    rightCount,
+    width,
+  );
+}
+
+/** out[i] = left[leftRows[i]] · right[rightRows[i]] */
+export function pairedDots(
+  out: Float32Array,
+  left: Float32Array,
+  leftRows: RowList,
+  right: Float32Array,
+  rightRows: RowList,
+  count: number,
+  width: number,
+): void {
+  wasm.pairedDots(
+    out.byteOffset,
+    left.byteOffset,
+    addressOf(leftRows),
+    right.byteOffset,
+    addressOf(rightRows),
+    count,
+    width,
+  );
+}
+
+/**
+ * out[outRows[i]] += Σ_j weights[i * count + j] × table[rows[j]].
+ * With `transposed`, the weight is weights[j * outCount + i].
+ */
+export function mixRows(
+  out: Float32Array,
+  outRows: RowList,
+  outCount: number,
+  weights: Float32Array,
+  table: Float32Array,
+  rows: RowList,
+  count: number,
+  width: number,
+  transposed = false,
+): void {
+  wasm.mixRows(
+    out.byteOffset,
+    addressOf(outRows),
+    outCount,
+    weights.byteOffset,
+    transposed ? 1 : 0,
+    table.byteOffset,
+    addressOf(rows),
+    count,
+    width,
+  );
+}
+
+/**
+ * A sparse matrix times a table. For each group g from `firstGroup` to `endGroup` − 1:
+ * out[g] += Σ weights[j] × table[rows[j]], over j from offsets[g] to offsets[g + 1] − 1.
+ */
+export function sumRows(
+  out: Float32Array,
+  offsets: Int32Array,
+  firstGroup: number,
+  endGroup: number,
+  weights: Float32Array,
+  table: Float32Array,
+  rows: RowList,
+  width: number,
+): void {
+  wasm.sumRows(
+    out.byteOffset,
+    offsets.byteOffset,
+    firstGroup,
+    endGroup,
+    weights.byteOffset,
+    table.byteOffset,
+    addressOf(rows),
+    width,
+  );
+}
+
+/** out[outRows[i]] += scale × table[rows[i]], in order of i. */
+export function addRows(
+  out: Float32Array,
+  outRows: RowList,
+  table: Float32Array,
+  rows: RowList,
+  count: number,
+  width: number,
+  scale = 1,
+): void {
+  wasm.addRows(
+    out.byteOffset,
+    addressOf(outRows),
+    table.byteOffset,
+    addressOf(rows),
+    count,
+    width,
+    scale,
+  );
+}
+
+/** Brings rows into the cache, faster than meeting them one by one would. */
+export function readAhead(table: Float32Array, rows: RowList, count: number, width: number): void {
+  wasm.readAhead(table.byteOffset, addressOf(rows), count, width);
+}
+
+/** Three tables of one shape: parameters, and the running means of their gradients and squares. */
+export interface AdamState {
+  readonly values: Float32Array;
+  readonly means: Float32Array;
+  readonly squares: Float32Array;
+}
+
+/** Adam (β 0.9 and 0.999, ε 1e-8) on the listed rows alone. `step` counts from 1. */
+export function adamRows(
+  { values, means, squares }: AdamState,
+  rows: RowList,
+  gradients: Float32Array,
+  gradientRows: RowList,
+  count: number,
+  width: number,
+  learningRate: number,
+  step: number,
+): void {
+  wasm.adamRows(
+    values.byteOffset,
+    means.byteOffset,
+    squares.byteOffset,
+    addressOf(rows),
+    gradients.byteOffset,
+    addressOf(gradientRows),
+    count,
+    width,
+    (learningRate * Math.sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step),
+  );
+}
