@@ -5,3 +5,6 @@ packages:
 
 # Optional peers download large binaries, so they are installed only when asked for.
 autoInstallPeers: false
+
+ignoredBuiltDependencies:
+  - esbuild
