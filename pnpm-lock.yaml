@@ -54,6 +54,15 @@ importers:
 
   packages/core: {}
 
+  packages/datasets:
+    dependencies:
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+
   packages/kernels:
     dependencies:
       '@driftgraph/core':
