@@ -1,6 +1,14 @@
 export { type AliasTable, createAliasTable, drawAlias, negativeTable } from './alias-table.ts';
 export { type Batch, createBatch, FIRST_NEGATIVE, SOURCE, TARGET } from './batch.ts';
 export { type EventColumns, type EventRecord, graphFromColumns, graphFromEvents } from './build.ts';
+export {
+  type FactColumns,
+  type FactRecord,
+  factsFromColumns,
+  factsFromRecords,
+  joinFacts,
+} from './build-facts.ts';
+export { type FactParts, type FactSplits, Facts } from './facts.ts';
 export { buildHistoryIndex, type HistoryIndex, historyEnd } from './history-index.ts';
 export { compareIds, IdDictionary } from './id-dictionary.ts';
 export { TemporalGraph } from './temporal-graph.ts';
