@@ -52,6 +52,18 @@ importers:
         specifier: workspace:^
         version: link:../temporal-graph
 
+  packages/clustering:
+    dependencies:
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/kernels':
+        specifier: workspace:^
+        version: link:../kernels
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+
   packages/core: {}
 
   packages/datasets:

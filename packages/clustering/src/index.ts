@@ -1,0 +1,2 @@
+export { type KmeansOptions, kmeans } from './kmeans.ts';
+export type { KmeansResult } from './lloyd.ts';
