@@ -1,0 +1,6 @@
+export type { Labels } from './contingency.ts';
+export { averagePrecision, rocAuc } from './link-metrics.ts';
+export { optimalMatching } from './matching.ts';
+export { type EdgeList, modularity } from './modularity.ts';
+export { type ClusteringScores, scoreClustering } from './score-clustering.ts';
+export { type SilhouetteOptions, silhouette } from './silhouette.ts';
