@@ -1,0 +1,35 @@
+import { InputError } from '@driftgraph/core';
+import { writeFileAtomically } from './atomic-file.ts';
+import { decodeNpy, encodeNpy, type NpyArray } from './npy.ts';
+import { withOpenFile } from './open-file.ts';
+
+/** Reads what NumPy's `savez` or `savez_compressed` wrote: all of the arrays, or the named ones. */
+export async function readNpz(path: string, names?: string[]): Promise<Record<string, NpyArray>> {
+  const { unzipSync } = await import('fflate');
+  const bytes = await withOpenFile(path, (file) => file.readFile());
+  const arrayName = (entry: string) => entry.replace(/\.npy$/, '');
+  let entries: Record<string, Uint8Array>;
+  try {
+    entries = unzipSync(bytes, { filter: ({ name }) => names?.includes(arrayName(name)) ?? true });
+  } catch (cause) {
+    throw new InputError(`${path} is damaged, or not a NumPy .npz file.`, { cause });
+  }
+  return Object.fromEntries(
+    Object.entries(entries).map(([entry, npy]) => [
+      arrayName(entry),
+      decodeNpy(npy, `${entry} in ${path}`),
+    ]),
+  );
+}
+
+/** Writes the arrays uncompressed, as NumPy's `savez` does. */
+export async function writeNpz(path: string, arrays: Record<string, NpyArray>): Promise<void> {
+  const { zipSync } = await import('fflate');
+  const entries = Object.entries(arrays).map(([name, array]) => [
+    `${name}.npy`,
+    Buffer.concat(encodeNpy(array)),
+  ]);
+  // A fixed date keeps the bytes repeatable.
+  const mtime = new Date(2000, 0, 1);
+  await writeFileAtomically(path, zipSync(Object.fromEntries(entries), { level: 0, mtime }));
+}
