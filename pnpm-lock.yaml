@@ -75,6 +75,15 @@ importers:
         specifier: workspace:^
         version: link:../temporal-graph
 
+  packages/eval:
+    dependencies:
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      flatqueue:
+        specifier: ^3.1.0
+        version: 3.1.0
+
   packages/kernels:
     dependencies:
       '@driftgraph/core':
@@ -84,6 +93,15 @@ importers:
       assemblyscript:
         specifier: ~0.28.20
         version: 0.28.20
+
+  packages/store:
+    dependencies:
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
 
   packages/temporal-graph:
     dependencies:
@@ -904,6 +922,9 @@ packages:
       picomatch:
         optional: true
 
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
+
   fill-range@7.1.1:
     resolution: {integrity: sha512-YsGpe3WHLK8ZYi4tWDg2Jy3ebRz2rXowDxnld4bkQB00cc/1Zw9AWnC0i9ztDJitivtQvaI9KaLyKrc+hBW0yg==}
     engines: {node: '>=8'}
@@ -911,6 +932,9 @@ packages:
   find-up@4.1.0:
     resolution: {integrity: sha512-PpOwAdQ/YlXQ2vj8a3h8IipDuYRi3wceVQQGYWxNINccq40Anw7BlsEXCMbt1Zt+OLA6Fq9suIpIWD0OsnISlw==}
     engines: {node: '>=8'}
+
+  flatqueue@3.1.0:
+    resolution: {integrity: sha512-Ia4qIYrrsEqIRx3c3XhkT+QDLQuUV5ovsr6ah1rIgKT5wclhoGK3lAMS1bWRAWxlx7wtlTBpV7QXB5d9fOSRxA==}
 
   fs-extra@7.0.1:
     resolution: {integrity: sha512-YJDaCJZEnBmcbw13fvdAM9AwNOJwOzrE4pqMqBq5nFiEqXUqHwlK4B+3pUw6JNvfSPtX05xFHtYy/1ni01eGCw==}
@@ -2169,6 +2193,8 @@ snapshots:
     optionalDependencies:
       picomatch: 4.0.7
 
+  fflate@0.8.4: {}
+
   fill-range@7.1.1:
     dependencies:
       to-regex-range: 5.0.1
@@ -2177,6 +2203,8 @@ snapshots:
     dependencies:
       locate-path: 5.0.0
       path-exists: 4.0.0
+
+  flatqueue@3.1.0: {}
 
   fs-extra@7.0.1:
     dependencies:
