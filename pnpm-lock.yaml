@@ -84,6 +84,21 @@ importers:
         specifier: ^3.1.0
         version: 3.1.0
 
+  packages/htne:
+    dependencies:
+      '@driftgraph/backbone':
+        specifier: workspace:^
+        version: link:../backbone
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/kernels':
+        specifier: workspace:^
+        version: link:../kernels
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+
   packages/kernels:
     dependencies:
       '@driftgraph/core':

@@ -14,6 +14,8 @@ export interface Backbone {
   readonly needsTimeOrder?: boolean;
   /** Settings that suit it better than the usual ones. The caller's own still win. */
   defaults?(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings>;
+  /** The bytes that it will need, so that a graph too large is refused before the work starts. */
+  memory?(size: { nodes: number; width: number; preset: Preset }): number;
   create(context: BackboneContext): MaybePromise<Encoder>;
 }
 

@@ -3,5 +3,5 @@ export { createMatrix, type Matrix, normaliseRows, rowOf, selectRows } from './m
 export { createPacer, type Progress, type RunOptions } from './progress.ts';
 export { deriveSeed, Random } from './random.ts';
 export { sharedArray } from './shared-array.ts';
-export type { NumericArray, State } from './state.ts';
+export { type NumericArray, nestState, type State, unnestState } from './state.ts';
 export { withDefaults } from './with-defaults.ts';

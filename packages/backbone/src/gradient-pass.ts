@@ -1,0 +1,152 @@
+import { type Matrix, sharedArray } from '@driftgraph/core';
+import {
+  Arena,
+  createRowUpdates,
+  defineTask,
+  Job,
+  type Portable,
+  type RowUpdates,
+  RowWriter,
+  readAhead,
+  revive,
+} from '@driftgraph/kernels';
+import { type Batch, SOURCE } from '@driftgraph/temporal-graph';
+import type { RowGradient } from './extra-loss.ts';
+import { CHUNK_SIZE, countChunks, type LossTerm, type TermWork } from './loss-term.ts';
+import { createSampleScratch, type SampleScratch, SampleView } from './sample-view.ts';
+
+interface ThreadScratch {
+  readonly sample: SampleScratch;
+  readonly sourceRows: Int32Array;
+  readonly sourceSlots: Int32Array;
+}
+
+interface PassState {
+  readonly batch: Batch;
+  readonly table: Matrix;
+  readonly rows: Int32Array;
+  readonly updates: RowUpdates;
+  readonly terms: Portable<TermWork>[];
+  /** Each chunk's loss, term by term. */
+  readonly losses: Float64Array;
+  readonly scratch: ThreadScratch[];
+}
+
+const gradientsOfChunk = defineTask(import.meta.url, 'gradients', (state: PassState, thread) => {
+  const { batch, rows, updates, losses } = state;
+  const { data: table, columns: width } = state.table;
+  const { stride } = batch;
+  const { sample, sourceRows, sourceSlots } = state.scratch[thread];
+  const terms = state.terms.map((term) => revive(term, thread));
+  const sums = new Float64Array(terms.length);
+  const view = new SampleView(batch, sample);
+  const writer = new RowWriter(updates);
+  const slots = new Int32Array(batch.nodes.length);
+  const gradients = updates.values;
+
+  return (chunk, values) => {
+    const first = chunk * CHUNK_SIZE;
+    const count = Math.min(CHUNK_SIZE, values[0] - first);
+    writer.open(chunk);
+    for (let at = first * stride; at < (first + count) * stride; at++) {
+      slots[at] = writer.slotOf(rows[at]);
+    }
+    const touched = writer.seal();
+    readAhead(table, touched, touched.length, width);
+
+    sums.fill(0);
+    for (let i = 0; i < count; i++) {
+      const index = first + i;
+      const weight = batch.weights[index];
+      view.load(index, table, width, rows, slots);
+      for (let term = 0; term < terms.length; term++) {
+        sums[term] += weight * (terms[term].ofSample?.(view) ?? 0);
+      }
+      view.flush(gradients, table, width, weight);
+      sourceRows[i] = rows[index * stride + SOURCE];
+      sourceSlots[i] = slots[index * stride + SOURCE];
+    }
+    const sources = { batch, first, count, table, rows: sourceRows, gradients, slots: sourceSlots };
+    for (let term = 0; term < terms.length; term++) {
+      losses[chunk * terms.length + term] = sums[term] + (terms[term].ofSources?.(sources) ?? 0);
+    }
+  };
+});
+
+export interface GradientPassOptions {
+  readonly batch: Batch;
+  /** In the kernels' memory. */
+  readonly table: Matrix;
+  /** Each of the batch's nodes' row in the table, in shared memory. */
+  readonly rows: Int32Array;
+  readonly terms: readonly LossTerm[];
+  readonly threads: number;
+}
+
+/** Computes the terms' gradients for the rows of a batch, which is refilled between runs. */
+export class GradientPass implements Disposable {
+  /** After `run`, each chunk's gradients: a `RowMerger` sums them. */
+  readonly updates: RowUpdates;
+  readonly batch: Batch;
+  readonly #terms: readonly LossTerm[];
+  readonly #losses: Float64Array;
+  readonly #job: Job;
+  readonly #arena = new Arena();
+
+  constructor({ batch, table, rows, terms, threads }: GradientPassOptions) {
+    const arena = this.#arena;
+    const chunks = countChunks(batch.times.length);
+    const slotsPerChunk = Math.min(CHUNK_SIZE * batch.stride, table.rows);
+    const updates = createRowUpdates(arena, {
+      chunks,
+      slotsPerChunk,
+      width: table.columns,
+      threads,
+    });
+    const losses = sharedArray(Float64Array, chunks * terms.length);
+    const scratch = Array.from({ length: threads }, () => ({
+      sample: createSampleScratch(arena, batch.stride),
+      sourceRows: arena.int32(CHUNK_SIZE),
+      sourceSlots: arena.int32(CHUNK_SIZE),
+    }));
+    const works = terms.map((term) => term.work);
+    const task = gradientsOfChunk({ batch, table, rows, updates, terms: works, losses, scratch });
+    this.#job = arena.adopt(new Job(task, threads));
+    this.updates = updates;
+    this.batch = batch;
+    this.#terms = terms;
+    this.#losses = losses;
+  }
+
+  /** Sets each term's value, and returns the number of chunks. */
+  run(): number {
+    const chunks = countChunks(this.batch.size);
+    this.#job.run(chunks, this.batch.size);
+    for (const [index, term] of this.#terms.entries()) {
+      term.value = 0;
+      for (let chunk = 0; chunk < chunks; chunk++) {
+        term.value += this.#losses[chunk * this.#terms.length + index];
+      }
+    }
+    return chunks;
+  }
+
+  /** Adds a gradient for rows of the batch to that of the last run. */
+  add({ rows, values }: RowGradient): void {
+    const { slotRows, slotCounts, slotsPerChunk, width, values: sums } = this.updates;
+    const pending = new Map(Array.from(rows, (row, index) => [row, index]));
+    for (let chunk = 0; chunk < countChunks(this.batch.size); chunk++) {
+      const first = chunk * slotsPerChunk;
+      for (let slot = first; slot < first + slotCounts[chunk]; slot++) {
+        const index = pending.get(slotRows[slot]);
+        if (index === undefined) continue;
+        pending.delete(slotRows[slot]);
+        for (let i = 0; i < width; i++) sums[slot * width + i] += values[index * width + i];
+      }
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#arena[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,35 @@
+import type { Portable } from '@driftgraph/kernels';
+import type { Batch } from '@driftgraph/temporal-graph';
+import type { SampleView } from './sample-view.ts';
+
+/** A batch is cut into chunks of this many samples, whatever the number of threads. */
+export const CHUNK_SIZE = 32;
+
+export const countChunks = (samples: number): number => Math.ceil(samples / CHUNK_SIZE);
+
+/** The sources of one chunk: sample `first + i` has table row `rows[i]` and gradient row `slots[i]`. */
+export interface SourceChunk {
+  readonly batch: Batch;
+  readonly first: number;
+  readonly count: number;
+  readonly table: Float32Array;
+  readonly rows: Int32Array;
+  readonly gradients: Float32Array;
+  readonly slots: Int32Array;
+}
+
+/** One thread's part in a loss. */
+export interface TermWork {
+  /** Returns one sample's loss and adds its derivatives to the view, both before the sample's weight. */
+  ofSample?(sample: SampleView): number;
+  /** For a loss on the sources alone: returns the chunk's weighted loss, and adds to `gradients`. */
+  ofSources?(chunk: SourceChunk): number;
+}
+
+/** A loss that runs on the fast path, where several share one pass over a batch's rows. */
+export interface LossTerm {
+  readonly name: string;
+  readonly work: Portable<TermWork>;
+  /** Set by each pass to its loss, summed over the batch. */
+  value: number;
+}

@@ -1,0 +1,72 @@
+import {
+  arrayState,
+  type Backbone,
+  type BackboneContext,
+  type Encoder,
+} from '@driftgraph/backbone';
+import { checkChoice, checkNumber, nestState, withDefaults } from '@driftgraph/core';
+import { Arena } from '@driftgraph/kernels';
+import { createParameters, type Optimiser } from './optimiser.ts';
+import { PRESETS, trainingDefaults } from './presets.ts';
+import { TableDescent } from './table-descent.ts';
+
+export interface HtneOptions {
+  /** m in −ln σ(m − λ), the loss of a negative. */
+  margin: number;
+  /** Either one moves only the rows of the batch. */
+  optimiser: Optimiser;
+}
+
+function createEncoder({ start, threads }: BackboneContext, options: HtneOptions): Encoder {
+  const { margin, optimiser } = options;
+  const arena = new Arena();
+  const embedding = createParameters(arena, start.data, optimiser);
+  const decay = createParameters(arena, new Float32Array(start.rows).fill(1), optimiser);
+  const table = { ...start, data: embedding.values };
+  const steps = new Float64Array(1);
+  let descent: TableDescent | undefined;
+  return {
+    step(batch, { learningRate, extraLoss }) {
+      if (descent?.batch !== batch || descent.extraTerms !== extraLoss?.terms) {
+        descent?.[Symbol.dispose]();
+        descent = new TableDescent(
+          { table, embedding, decay, margin, threads },
+          batch,
+          extraLoss?.terms,
+        );
+      }
+      return descent.step(
+        learningRate,
+        ++steps[0],
+        extraLoss?.terms ? undefined : extraLoss?.gradient(batch, table),
+      );
+    },
+    embeddings: () => table,
+    ...arrayState({
+      ...nestState('embedding', { ...embedding }),
+      ...nestState('decay', { ...decay }),
+      steps,
+    }),
+    dispose() {
+      descent?.[Symbol.dispose]();
+      arena[Symbol.dispose]();
+    },
+  };
+}
+
+/**
+ * HTNE (Zuo et al., KDD 2018): an embedding table in which a node's recent neighbours excite its
+ * next event, as in a Hawkes process.
+ */
+export function htne(options: Partial<HtneOptions> = {}): Backbone {
+  if (options.margin !== undefined) checkNumber('margin', options.margin, -100, 100);
+  if (options.optimiser !== undefined) checkChoice('optimiser', options.optimiser, ['sgd', 'adam']);
+  return {
+    name: 'htne',
+    options,
+    defaults: trainingDefaults,
+    memory: ({ nodes, width, preset }) =>
+      4 * nodes * width * (withDefaults(PRESETS[preset], options).optimiser === 'adam' ? 3 : 1),
+    create: (context) => createEncoder(context, withDefaults(PRESETS[context.preset], options)),
+  };
+}

@@ -1,0 +1,1 @@
+export { type HtneOptions, htne } from './htne.ts';
