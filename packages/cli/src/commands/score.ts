@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { type CommonFlags, defineCommand, perform } from '../command.ts';
+import { formatCount, formatScores } from '../format.ts';
+
+export function addScore(program: Command): void {
+  defineCommand(
+    program,
+    'score',
+    'Compare clusters, or a timeline of them, with the true labels.',
+    'score runs/calls/clusters.csv teams.csv',
+    'score runs/weekly/timeline.csv true-timeline.csv',
+  )
+    .argument('<predicted>', 'a file of node and cluster, or a timeline')
+    .argument('<truth>', 'a file of node and label, or a timeline')
+    .action((predicted: string, truth: string, flags: CommonFlags) =>
+      perform(flags, async (context) => {
+        const { scoreFiles } = await import('@driftgraph/runner');
+        const scores = await scoreFiles(predicted, truth, context);
+        const scope = scores.windows
+          ? `The mean of ${formatCount(scores.windows.length)} windows`
+          : `On ${formatCount(scores.scored)} nodes`;
+        return { json: scores, text: `${scope}: ${formatScores(scores)}` };
+      }),
+    );
+}

@@ -1,0 +1,95 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+
+// Flags are named as the library's options are, so commands pass them straight through. Defaults
+// belong to the library too: they are only described here.
+
+/** A parser for a flag that takes a whole number. */
+export function wholeNumber(least = 1): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number of at least ${least}.`);
+  };
+}
+
+/** The parser for a flag that takes a number of at least 0. */
+export function nonNegativeNumber(text: string): number {
+  if (text.trim() !== '' && Number.isFinite(Number(text)) && Number(text) >= 0) return Number(text);
+  throw new InvalidArgumentError('It must be a number of at least 0.');
+}
+
+function clusterCount(text: string): number | 'auto' {
+  if (text === 'auto') return text;
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be auto, or a whole number of at least 1.');
+}
+
+/** For every command that reads events or facts. */
+export function addReadingFlags(command: Command): Command {
+  return command
+    .optionsGroup('Reading:')
+    .option('--columns <list>', 'header names or 1-based positions, such as from,to,date', (list) =>
+      list.split(',').map((column) => column.trim()),
+    )
+    .option('--encoding <name>', 'the text encoding, such as windows-1252 (default: UTF-8)')
+    .addOption(
+      new Option('--date-order <order>', 'how to read a date such as 01/02/2024').choices([
+        'dmy',
+        'mdy',
+      ]),
+    )
+    .option('--skip-bad-rows', 'leave out rows that cannot be read, and count them')
+    .option('--directed', 'take each event to go from its source to its target only');
+}
+
+/** For every command that computes. */
+export function addMachineFlags(command: Command): Command {
+  return command
+    .optionsGroup('Machine:')
+    .option('--threads <n>', 'changes speed only (default: one per core, up to 8)', wholeNumber())
+    .option('--device <name>', 'where TensorFlow.js models run (default: wasm)');
+}
+
+/** For every command that writes a folder. */
+export function addOutputFlags(command: Command): Command {
+  return command
+    .optionsGroup('Output:')
+    .option('--out <dir>', 'the folder for the results; without it nothing is written')
+    .option('--force', 'replace an earlier run there; other files are never replaced');
+}
+
+/** For every command that trains. It includes the machine and output flags. */
+export function addTrainingFlags(command: Command): Command {
+  command
+    .optionsGroup('Training:')
+    .option('--seed <n>', 'the same seed gives the same bytes (default: 0)', wholeNumber(0))
+    .option('--epochs <n>', 'train for exactly this many epochs', wholeNumber(0))
+    .option('--batch-size <n>', 'samples in a step', wholeNumber())
+    .option('--learning-rate <rate>', "the optimiser's step size", nonNegativeNumber)
+    .addOption(
+      new Option('--preset <name>', "our settings, or the paper's as printed").choices([
+        'default',
+        'paper',
+      ]),
+    );
+  return addOutputFlags(addMachineFlags(command));
+}
+
+/** For every command that trains a backbone. */
+export function addBackboneFlags(command: Command): Command {
+  return command
+    .optionsGroup('Model:')
+    .option('--backbone <name>', 'htne (the default), tgn, trend, or the path of your own module')
+    .option('--dimensions <d>', 'the width of the embedding', wholeNumber())
+    .option('--history <l>', 'earlier neighbours in each sample', wholeNumber(0))
+    .option('--negatives <q>', 'negatives in each sample', wholeNumber(0));
+}
+
+/** For every command that fits TGC. It includes the backbone flags. */
+export function addClusteringFlags(command: Command): Command {
+  command
+    .optionsGroup('Model:')
+    .option('--clusters <k|auto>', 'the number of clusters (default: auto)', clusterCount);
+  return addBackboneFlags(command)
+    .option('--node-weight <w>', 'the weight of the node-level loss', nonNegativeNumber)
+    .option('--batch-weight <w>', 'the weight of the batch-level loss', nonNegativeNumber);
+}

@@ -1,0 +1,50 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { COMMANDS } from './commands/index.ts';
+import { harmless } from './format.ts';
+
+function createProgram(): Command {
+  const program = new Command('driftgraph')
+    .description(
+      'Find the communities in a log of interactions, follow them over time, and forecast events.',
+    )
+    .version(manifest.version)
+    .exitOverride()
+    .configureOutput({ outputError: (message, write) => write(harmless(message)) })
+    .addHelpText(
+      'after',
+      `
+Try it:
+  driftgraph sample --out sample
+  driftgraph cluster sample/events.csv --labels sample/labels.csv --out runs/sample
+
+The exit code is 0 on success, 2 for bad input or usage, and 1 otherwise.`,
+    );
+  for (const addCommand of COMMANDS) addCommand(program);
+  return program;
+}
+
+function reportFailure(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
+  // These are faults in code, ours or a backbone's, and the stack shows where.
+  const isBug = name === 'TypeError' || name === 'ReferenceError' || name === 'RangeError';
+  process.stderr.write(`error: ${harmless((isBug && stack) || message)}\n`);
+  return name === 'InputError' ? 2 : 1;
+}
+
+/** Runs one command line, and returns its exit code. */
+export async function main(args: string[]): Promise<number> {
+  // A reader that has seen enough, such as `head`, is no reason to fail.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
+  }
+  try {
+    await createProgram().parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    return reportFailure(error);
+  }
+}

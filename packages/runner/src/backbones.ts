@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import type { Backbone } from '@driftgraph/backbone';
+import { InputError } from '@driftgraph/core';
+
+export const BACKBONE_NAMES: readonly string[] = ['htne', 'tgn', 'trend'];
+
+async function importBackbone(path: string, options?: object): Promise<Backbone> {
+  if (!existsSync(path) || !/\.[cm]?[jt]s$/.test(path)) {
+    throw new InputError(
+      `The backbone "${path}" is not one of ${BACKBONE_NAMES.join(', ')}, nor the path of a JavaScript module.`,
+    );
+  }
+  const { default: exported } = await import(pathToFileURL(path).href).catch((cause) => {
+    throw new InputError(`${path} cannot be loaded: ${cause?.message}`, { cause });
+  });
+  const backbone = typeof exported === 'function' ? await exported(options) : exported;
+  if (typeof backbone?.name !== 'string' || typeof backbone.create !== 'function') {
+    throw new InputError(
+      `${path} must default-export a backbone (an object with "name" and "create"), or a function that makes one.`,
+    );
+  }
+  return backbone;
+}
+
+/**
+ * A backbone by its name, or from the path of a module, which is then run. Only what is asked for
+ * is loaded.
+ */
+export async function loadBackbone(nameOrPath = 'htne', options?: object): Promise<Backbone> {
+  if (!BACKBONE_NAMES.includes(nameOrPath)) return importBackbone(nameOrPath, options);
+  return (await import(`@driftgraph/${nameOrPath}`))[nameOrPath](options);
+}
