@@ -52,6 +52,21 @@ importers:
         specifier: workspace:^
         version: link:../temporal-graph
 
+  packages/cli:
+    dependencies:
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/datasets':
+        specifier: workspace:^
+        version: link:../datasets
+      '@driftgraph/runner':
+        specifier: workspace:^
+        version: link:../runner
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+
   packages/clustering:
     dependencies:
       '@driftgraph/core':
@@ -109,6 +124,27 @@ importers:
         specifier: ~0.28.20
         version: 0.28.20
 
+  packages/runner:
+    dependencies:
+      '@driftgraph/backbone':
+        specifier: workspace:^
+        version: link:../backbone
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/datasets':
+        specifier: workspace:^
+        version: link:../datasets
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../eval
+      '@driftgraph/store':
+        specifier: workspace:^
+        version: link:../store
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+
   packages/store:
     dependencies:
       '@driftgraph/core':
@@ -141,24 +177,6 @@ importers:
       '@tensorflow/tfjs-layers':
         specifier: ^4.22.0
         version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
-
-  packages/tgc:
-    dependencies:
-      '@driftgraph/backbone':
-        specifier: workspace:^
-        version: link:../backbone
-      '@driftgraph/clustering':
-        specifier: workspace:^
-        version: link:../clustering
-      '@driftgraph/core':
-        specifier: workspace:^
-        version: link:../core
-      '@driftgraph/kernels':
-        specifier: workspace:^
-        version: link:../kernels
-      '@driftgraph/temporal-graph':
-        specifier: workspace:^
-        version: link:../temporal-graph
 
 packages:
 
@@ -917,6 +935,10 @@ packages:
 
   chardet@2.2.3:
     resolution: {integrity: sha512-UB6D/2JZKb4nm80yAIxutimuzzAVbujZSxxjMHhNI3OlLItLAfbiBat/ueMage7BPXDeif9GEf36B5XJaULCrg==}
+
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
@@ -2236,6 +2258,8 @@ snapshots:
   chai@6.3.0: {}
 
   chardet@2.2.3: {}
+
+  commander@14.0.3: {}
 
   convert-source-map@2.0.0: {}
 
