@@ -33,31 +33,29 @@ interface DescentState {
   readonly parameters: Parameters;
   readonly updates: RowUpdates;
   /** For each thread, a value for each slot. */
-  readonly squares: Float32Array[];
+  readonly scratch: Float32Array[];
 }
 
 /** Sums the chunks' gradients and steps. Run it with one chunk for each share of the rows. */
 export const descend: (state: DescentState) => Portable<ChunkWork> = defineTask(
   import.meta.url,
   'descend',
-  ({ parameters, updates, squares: allSquares }: DescentState, thread) => {
+  ({ parameters, updates, scratch }: DescentState, thread) => {
     const merger = new RowMerger(updates, thread);
     const { rows, slots } = merger;
     const { values: gradients, width } = updates;
-    const squares = allSquares[thread];
+    const scales = scratch[thread];
     return (share, [shares, chunks, learningRate, step]) => {
       const count = merger.merge(chunks, share, shares);
       if ('means' in parameters) {
         adamRows(parameters, rows, gradients, slots, count, width, learningRate, step);
         return;
       }
-      pairedDots(squares, gradients, slots, gradients, slots, count, width);
+      pairedDots(scales, gradients, slots, gradients, slots, count, width);
       for (let i = 0; i < count; i++) {
-        if (squares[i] <= LONGEST_SGD_GRADIENT ** 2) continue;
-        const scale = LONGEST_SGD_GRADIENT / Math.sqrt(squares[i]);
-        for (let at = slots[i] * width; at < (slots[i] + 1) * width; at++) gradients[at] *= scale;
+        scales[i] = -learningRate * Math.min(1, LONGEST_SGD_GRADIENT / Math.sqrt(scales[i]));
       }
-      addRows(parameters.values, rows, gradients, slots, count, width, -learningRate);
+      addRows(parameters.values, rows, gradients, slots, count, width, scales);
     };
   },
 );

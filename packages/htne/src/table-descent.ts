@@ -50,8 +50,8 @@ export class TableDescent implements Disposable {
     const terms = [this.#hawkes, ...(extraTerms ?? [])];
     this.#pass = arena.adopt(new GradientPass({ batch, table, rows: batch.nodes, terms, threads }));
     const { updates } = this.#pass;
-    const squares = Array.from({ length: threads }, () => arena.float32(updates.slotRows.length));
-    const task = descend({ parameters: model.embedding, updates, squares });
+    const scratch = Array.from({ length: threads }, () => arena.float32(updates.slotRows.length));
+    const task = descend({ parameters: model.embedding, updates, scratch });
     this.#descent = arena.adopt(new Job(task, threads));
   }
 

@@ -10,14 +10,24 @@ export function addRows(
   rows: usize,
   count: i32,
   width: usize,
-  scale: f32,
+  commonScale: f32,
+  rowScales: usize,
 ): void {
   const rowBytes = width << 2;
-  const scales = f32x4.splat(scale);
   for (let i = 0; i < count; i++) {
+    const scale = rowScales ? load<f32>(rowScales + (usize(i) << 2)) : commonScale;
+    const scales = f32x4.splat(scale);
     const to = rowAddress(out, outRows, i, rowBytes);
     const from = rowAddress(table, rows, i, rowBytes);
     let at: usize = 0;
+    for (; at + 64 <= rowBytes; at += 64) {
+      const a = to + at;
+      const b = from + at;
+      v128.store(a, f32x4.add(v128.load(a), f32x4.mul(scales, v128.load(b))));
+      v128.store(a, f32x4.add(v128.load(a, 16), f32x4.mul(scales, v128.load(b, 16))), 16);
+      v128.store(a, f32x4.add(v128.load(a, 32), f32x4.mul(scales, v128.load(b, 32))), 32);
+      v128.store(a, f32x4.add(v128.load(a, 48), f32x4.mul(scales, v128.load(b, 48))), 48);
+    }
     for (; at + 16 <= rowBytes; at += 16) {
       v128.store(to + at, f32x4.add(v128.load(to + at), f32x4.mul(scales, v128.load(from + at))));
     }

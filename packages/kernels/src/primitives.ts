@@ -105,7 +105,7 @@ export function sumRows(
   );
 }
 
-/** out[outRows[i]] += scale × table[rows[i]], in order of i. */
+/** out[outRows[i]] += scale × table[rows[i]], in order of i. The scale may be one for each i. */
 export function addRows(
   out: Float32Array,
   outRows: RowList,
@@ -113,7 +113,7 @@ export function addRows(
   rows: RowList,
   count: number,
   width: number,
-  scale = 1,
+  scale: number | Float32Array = 1,
 ): void {
   wasm.addRows(
     out.byteOffset,
@@ -122,7 +122,8 @@ export function addRows(
     addressOf(rows),
     count,
     width,
-    scale,
+    typeof scale === 'number' ? scale : 0,
+    typeof scale === 'number' ? 0 : scale.byteOffset,
   );
 }
 

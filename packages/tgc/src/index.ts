@@ -1,0 +1,1 @@
+export { ClusteringObjective, type LossSettings } from './objective.ts';
