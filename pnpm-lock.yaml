@@ -178,6 +178,24 @@ importers:
         specifier: ^4.22.0
         version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
 
+  packages/tgc:
+    dependencies:
+      '@driftgraph/backbone':
+        specifier: workspace:^
+        version: link:../backbone
+      '@driftgraph/clustering':
+        specifier: workspace:^
+        version: link:../clustering
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/kernels':
+        specifier: workspace:^
+        version: link:../kernels
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+
 packages:
 
   '@babel/generator@8.0.0-rc.3':
