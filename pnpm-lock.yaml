@@ -72,6 +72,9 @@ importers:
       '@driftgraph/core':
         specifier: workspace:^
         version: link:../core
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../eval
       '@driftgraph/kernels':
         specifier: workspace:^
         version: link:../kernels
