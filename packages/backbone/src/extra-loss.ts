@@ -1,5 +1,5 @@
 import { type Matrix, rowOf } from '@driftgraph/core';
-import { Arena, addRows, RowMerger } from '@driftgraph/kernels';
+import { Arena, addRows, clear, RowMerger } from '@driftgraph/kernels';
 import type { Batch } from '@driftgraph/temporal-graph';
 import { GradientPass } from './gradient-pass.ts';
 import type { LossTerm } from './loss-term.ts';
@@ -64,7 +64,8 @@ class Evaluator {
     }
     const merger = this.#merger;
     const count = merger.merge(this.#pass.run(), 0, 1);
-    const values = this.#sums.subarray(0, count * width).fill(0);
+    const values = this.#sums.subarray(0, count * width);
+    clear(values);
     addRows(values, merger.rows, this.#pass.updates.values, merger.slots, count, width);
     return { rows: Int32Array.from(copyOfRow.keys()), values };
   }

@@ -39,33 +39,36 @@ const gradientsOfChunk = defineTask(import.meta.url, 'gradients', (state: PassSt
   const { sample, sourceRows, sourceSlots } = state.scratch[thread];
   const terms = state.terms.map((term) => revive(term, thread));
   const sums = new Float64Array(terms.length);
-  const view = new SampleView(batch, sample);
+  const view = new SampleView(batch, table, width, sample);
   const writer = new RowWriter(updates);
   const slots = new Int32Array(batch.nodes.length);
-  const gradients = updates.values;
 
   return (chunk, values) => {
     const first = chunk * CHUNK_SIZE;
     const count = Math.min(CHUNK_SIZE, values[0] - first);
+    const firstSlot = chunk * updates.slotsPerChunk;
+    const gradients = updates.values.subarray(firstSlot * width);
     writer.open(chunk);
     for (let at = first * stride; at < (first + count) * stride; at++) {
-      slots[at] = writer.slotOf(rows[at]);
+      slots[at] = writer.slotOf(rows[at]) - firstSlot;
     }
     const touched = writer.seal();
     readAhead(table, touched, touched.length, width);
+    view.beginChunk(touched);
 
     sums.fill(0);
     for (let i = 0; i < count; i++) {
       const index = first + i;
       const weight = batch.weights[index];
-      view.load(index, table, width, rows, slots);
+      view.load(index, rows, slots);
       for (let term = 0; term < terms.length; term++) {
         sums[term] += weight * (terms[term].ofSample?.(view) ?? 0);
       }
-      view.flush(gradients, table, width, weight);
+      view.flush(gradients, weight);
       sourceRows[i] = rows[index * stride + SOURCE];
       sourceSlots[i] = slots[index * stride + SOURCE];
     }
+    view.endChunk(gradients, touched);
     const sources = { batch, first, count, table, rows: sourceRows, gradients, slots: sourceSlots };
     for (let term = 0; term < terms.length; term++) {
       losses[chunk * terms.length + term] = sums[term] + (terms[term].ofSources?.(sources) ?? 0);

@@ -1,13 +1,16 @@
-import { type Arena, dotRows, mixRows, pairedDots } from '@driftgraph/kernels';
+import { type Arena, addRows, clear, dotRows, mixRows, pairedDots } from '@driftgraph/kernels';
 import { type Batch, FIRST_NEGATIVE, SOURCE, TARGET } from '@driftgraph/temporal-graph';
+import { CHUNK_SIZE } from './loss-term.ts';
 
 /** One thread's working space, in the kernels' memory. */
 export interface SampleScratch {
   readonly rows: Int32Array;
   readonly slots: Int32Array;
   readonly dots: Float32Array;
-  readonly squares: Float32Array;
-  readonly mix: Float32Array;
+  readonly dotSlopes: Float32Array;
+  /** For each different row of a chunk: its squared length, and its own share in its gradient. */
+  readonly slotSquares: Float32Array;
+  readonly ownShares: Float32Array;
 }
 
 export function createSampleScratch(arena: Arena, stride: number): SampleScratch {
@@ -15,8 +18,9 @@ export function createSampleScratch(arena: Arena, stride: number): SampleScratch
     rows: arena.int32(stride),
     slots: arena.int32(stride),
     dots: arena.float32(stride * stride),
-    squares: arena.float32(stride),
-    mix: arena.float32(stride * stride),
+    dotSlopes: arena.float32(stride * stride),
+    slotSquares: arena.float32(CHUNK_SIZE * stride),
+    ownShares: arena.float32(CHUNK_SIZE * stride),
   };
 }
 
@@ -33,34 +37,39 @@ export class SampleView {
   target = 0;
   size = 0;
   /** The square of each row's length. */
-  readonly squares: Float32Array;
+  readonly squares: Float64Array;
   /** The derivative for each of `squares`. */
   readonly squareSlopes: Float64Array;
   /** The dot product of a and b is at a × size + b. */
   readonly dots: Float32Array;
   /** The derivative for each of `dots`. */
-  readonly dotSlopes: Float64Array;
+  readonly dotSlopes: Float32Array;
   readonly batch: Batch;
   private readonly scratch: SampleScratch;
+  private readonly table: Float32Array;
+  private readonly width: number;
 
-  constructor(batch: Batch, scratch: SampleScratch) {
+  constructor(batch: Batch, table: Float32Array, width: number, scratch: SampleScratch) {
     this.batch = batch;
+    this.table = table;
+    this.width = width;
     this.scratch = scratch;
-    this.squares = scratch.squares;
     this.dots = scratch.dots;
-    this.squareSlopes = new Float64Array(scratch.squares.length);
-    this.dotSlopes = new Float64Array(scratch.dots.length);
+    this.dotSlopes = scratch.dotSlopes;
+    this.squares = new Float64Array(batch.stride);
+    this.squareSlopes = new Float64Array(batch.stride);
+  }
+
+  /** `slotRows` are the chunk's different table rows. A slot is a position in that list. */
+  beginChunk(slotRows: Int32Array): void {
+    const { table, scratch } = this;
+    pairedDots(scratch.slotSquares, table, slotRows, table, slotRows, slotRows.length, this.width);
+    for (let slot = 0; slot < slotRows.length; slot++) scratch.ownShares[slot] = 0;
   }
 
   /** Looks at sample `index`. `rows` and `slots` are laid out as the batch's nodes. */
-  load(
-    index: number,
-    table: Float32Array,
-    width: number,
-    rows: Int32Array,
-    slots: Int32Array,
-  ): void {
-    const { batch, scratch } = this;
+  load(index: number, rows: Int32Array, slots: Int32Array): void {
+    const { batch, scratch, table, squares } = this;
     const first = index * batch.stride;
     const target = 1 + batch.historyCounts[index];
     const size = target + 1 + batch.negativeCount;
@@ -70,29 +79,37 @@ export class SampleView {
       const at = first + (position < target ? inHistory : TARGET + position - target);
       scratch.rows[position] = rows[at];
       scratch.slots[position] = slots[at];
+      squares[position] = scratch.slotSquares[slots[at]];
     }
-    dotRows(this.dots, table, scratch.rows, target, table, scratch.rows, size, width);
-    pairedDots(this.squares, table, scratch.rows, table, scratch.rows, size, width);
+    dotRows(this.dots, table, scratch.rows, target, table, scratch.rows, size, this.width);
     this.index = index;
     this.target = target;
     this.size = size;
   }
 
-  /** Adds `weight` times each row's gradient to its slot, and clears the derivatives. */
-  flush(gradients: Float32Array, table: Float32Array, width: number, weight: number): void {
+  /** Adds `weight` times the dot products' gradients to their slots, and clears the derivatives. */
+  flush(gradients: Float32Array, weight: number): void {
     const { size, target, dotSlopes, squareSlopes } = this;
-    const { mix, rows, slots } = this.scratch;
+    const { rows, slots, ownShares } = this.scratch;
     for (let a = 0; a < size; a++) {
-      mix[a * size + a] = 2 * weight * squareSlopes[a];
+      ownShares[slots[a]] += 2 * weight * squareSlopes[a];
       squareSlopes[a] = 0;
+    }
+    for (let a = 0; a < target; a++) {
       for (let b = a + 1; b < size; b++) {
-        const slope = a < target ? weight * dotSlopes[a * size + b] : 0;
-        dotSlopes[a * size + b] = 0;
-        mix[a * size + b] = slope;
-        mix[b * size + a] = slope;
+        const slope = weight * dotSlopes[a * size + b];
+        dotSlopes[a * size + b] = slope;
+        dotSlopes[b * size + a] = slope;
       }
     }
-    mixRows(gradients, slots, size, mix, table, rows, size, width);
+    mixRows(gradients, slots, size, dotSlopes, this.table, rows, size, this.width);
+    clear(dotSlopes, 0, size * size);
+  }
+
+  /** Adds the squares' gradients, once for each row however many samples held it. */
+  endChunk(gradients: Float32Array, slotRows: Int32Array): void {
+    const { table, width, scratch } = this;
+    addRows(gradients, null, table, slotRows, slotRows.length, width, scratch.ownShares);
   }
 
   /** ‖a − b‖² */

@@ -1,5 +1,5 @@
 import type { SampleView, TermWork } from '@driftgraph/backbone';
-import { definePortable, type Portable } from '@driftgraph/kernels';
+import { definePortable, fastExp, fastLog, type Portable } from '@driftgraph/kernels';
 import { SOURCE } from '@driftgraph/temporal-graph';
 
 export interface HawkesState {
@@ -44,14 +44,14 @@ class HawkesLoss implements TermWork {
     }
     let total = 0;
     for (let i = 1; i < target; i++) {
-      attention[i] = attention[i] === nearest ? 1 : Math.exp(nearest - attention[i]);
+      attention[i] = fastExp(nearest - attention[i]);
       total += attention[i];
     }
     const decayRate = this.state.decayRates[batch.nodes[index * batch.stride + SOURCE]];
     for (let i = 1; i < target; i++) {
       const age = batch.historyAges[index * batch.historyLength + i - 1];
       attention[i] /= total;
-      influence[i] = attention[i] * Math.exp(-decayRate * age);
+      influence[i] = attention[i] * fastExp(-decayRate * age);
       influenceSlope[i] = 0;
     }
   }
@@ -67,7 +67,7 @@ class HawkesLoss implements TermWork {
       let remoteness = sample.distance(0, candidate);
       for (let i = 1; i < target; i++) remoteness += influence[i] * sample.distance(i, candidate);
       const error = candidate === target ? remoteness : -remoteness - this.state.margin;
-      const tail = Math.exp(-Math.abs(error));
+      const tail = fastExp(-Math.abs(error));
       if (error > 0) excesses += error;
       product *= 1 + tail;
 
@@ -79,7 +79,7 @@ class HawkesLoss implements TermWork {
         influenceSlope[i] += slope * sample.distance(i, candidate);
       }
     }
-    return excesses + Math.log(product);
+    return excesses + fastLog(product);
   }
 
   /** Back through the softmax and the decay. */

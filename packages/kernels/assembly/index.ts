@@ -1,6 +1,7 @@
 // AssemblyScript. Every address is a byte offset into the shared memory; `src/` has the contracts.
 export { adamRows } from './adam';
 export { dotRows, pairedDots } from './dots';
+export { mixRows } from './mix';
 export { multiplyBlock } from './multiply';
-export { addRows, readAhead } from './rows';
-export { mixRows, sumRows } from './sums';
+export { addRows, clear, readAhead } from './rows';
+export { sumRows } from './sums';

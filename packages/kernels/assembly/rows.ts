@@ -47,3 +47,7 @@ export function readAhead(table: usize, rows: usize, count: i32, width: usize): 
   }
   return bits;
 }
+
+export function clear(at: usize, bytes: usize): void {
+  memory.fill(at, 0, bytes);
+}

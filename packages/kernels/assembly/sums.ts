@@ -4,7 +4,6 @@ import { rowAddress } from './rows';
 function addWeighted(
   out: usize,
   weights: usize,
-  weightBytes: usize,
   table: usize,
   rows: usize,
   first: i32,
@@ -23,8 +22,7 @@ function addWeighted(
     let s5 = v128.load(to, 80);
     let s6 = v128.load(to, 96);
     let s7 = v128.load(to, 112);
-    for (let j = first, weight = weights; j < end; j++, weight += weightBytes) {
-      if (!load<i32>(weight)) continue;
+    for (let j = first, weight = weights; j < end; j++, weight += 4) {
       const scale = v128.load32_splat(weight);
       const from = rowAddress(table + at, rows, j, rowBytes);
       s0 = f32x4.add(s0, f32x4.mul(scale, v128.load(from)));
@@ -47,7 +45,7 @@ function addWeighted(
   }
   for (; at + 16 <= rowBytes; at += 16) {
     let sums = v128.load(out + at);
-    for (let j = first, weight = weights; j < end; j++, weight += weightBytes) {
+    for (let j = first, weight = weights; j < end; j++, weight += 4) {
       const values = v128.load(rowAddress(table + at, rows, j, rowBytes));
       sums = f32x4.add(sums, f32x4.mul(v128.load32_splat(weight), values));
     }
@@ -55,30 +53,10 @@ function addWeighted(
   }
   for (; at < rowBytes; at += 4) {
     let sum = load<f32>(out + at);
-    for (let j = first, weight = weights; j < end; j++, weight += weightBytes) {
+    for (let j = first, weight = weights; j < end; j++, weight += 4) {
       sum += load<f32>(weight) * load<f32>(rowAddress(table + at, rows, j, rowBytes));
     }
     store<f32>(out + at, sum);
-  }
-}
-
-export function mixRows(
-  out: usize,
-  outRows: usize,
-  outCount: i32,
-  weights: usize,
-  transposed: bool,
-  table: usize,
-  rows: usize,
-  count: i32,
-  width: usize,
-): void {
-  const rowBytes = width << 2;
-  const across = usize(transposed ? outCount : 1) << 2;
-  const down = usize(transposed ? 1 : count) << 2;
-  for (let i = 0; i < outCount; i++) {
-    const to = rowAddress(out, outRows, i, rowBytes);
-    addWeighted(to, weights + usize(i) * down, across, table, rows, 0, count, rowBytes);
   }
 }
 
@@ -97,6 +75,6 @@ export function sumRows(
     const first = load<i32>(offsets + (usize(group) << 2));
     const end = load<i32>(offsets + (usize(group) << 2), 4);
     const to = out + usize(group) * rowBytes;
-    addWeighted(to, weights + (usize(first) << 2), 4, table, rows, first, end, rowBytes);
+    addWeighted(to, weights + (usize(first) << 2), table, rows, first, end, rowBytes);
   }
 }

@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os';
 import { InputError } from '@driftgraph/core';
-import { MOST_PAGES, memory, PAGE_BYTES, workerSetup } from './runtime.ts';
+import { MOST_PAGES, memory, PAGE_BYTES, wasm, workerSetup } from './runtime.ts';
 
 const CACHE_LINE = 64;
 const GROWTH_PAGES = 256;
@@ -58,9 +58,7 @@ export function allocate<T>(Type: TypedArrayClass<T>, length: number, zeroed = t
   }
   gap.start = end;
   if (gap.start === gap.end) gaps.splice(position, 1);
-  if (zeroed && start < untouched) {
-    new Uint8Array(memory.buffer, start, Math.min(end, untouched) - start).fill(0);
-  }
+  if (zeroed && start < untouched) wasm.clear(start, Math.min(end, untouched) - start);
   untouched = Math.max(untouched, end);
   return new Type(memory.buffer, start, length);
 }

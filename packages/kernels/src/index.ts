@@ -1,4 +1,5 @@
 export { Arena } from './arena.ts';
+export { fastExp, fastLog } from './fast-math.ts';
 export { allocate, checkMemory, release } from './heap.ts';
 export { type ChunkWork, defineTask, Job, resolveThreads } from './job.ts';
 export { multiply, type Product } from './multiply.ts';
@@ -7,6 +8,7 @@ export {
   type AdamState,
   adamRows,
   addRows,
+  clear,
   dotRows,
   mixRows,
   pairedDots,

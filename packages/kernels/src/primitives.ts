@@ -127,6 +127,11 @@ export function addRows(
   );
 }
 
+/** Zeroes values `from` to `to` − 1. On shared memory, `fill` goes value by value and is far slower. */
+export function clear(array: Float32Array | Int32Array, from = 0, to: number = array.length): void {
+  wasm.clear(array.byteOffset + 4 * from, 4 * (to - from));
+}
+
 /** Brings rows into the cache, faster than meeting them one by one would. */
 export function readAhead(table: Float32Array, rows: RowList, count: number, width: number): void {
   wasm.readAhead(table.byteOffset, addressOf(rows), count, width);

@@ -1,5 +1,5 @@
 import type { Arena } from './arena.ts';
-import { addRows } from './primitives.ts';
+import { addRows, clear } from './primitives.ts';
 import { RowMap } from './row-map.ts';
 
 /**
@@ -65,11 +65,7 @@ export class RowWriter {
     const { values, slotRows, slotCounts, slotsPerChunk, width } = this.#updates;
     const first = this.#chunk * slotsPerChunk;
     slotCounts[this.#chunk] = this.#nextSlot - first;
-    new Uint8Array(
-      values.buffer,
-      values.byteOffset + 4 * first * width,
-      4 * (this.#nextSlot - first) * width,
-    ).fill(0);
+    clear(values, first * width, this.#nextSlot * width);
     return slotRows.subarray(first, this.#nextSlot);
   }
 }

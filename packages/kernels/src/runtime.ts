@@ -8,6 +8,7 @@ type Primitive = (...values: number[]) => void;
 type PrimitiveName =
   | 'adamRows'
   | 'addRows'
+  | 'clear'
   | 'dotRows'
   | 'mixRows'
   | 'multiplyBlock'

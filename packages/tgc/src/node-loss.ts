@@ -3,8 +3,10 @@ import type { Matrix } from '@driftgraph/core';
 import {
   type Arena,
   addRows,
+  clear,
   definePortable,
   dotRows,
+  fastLog,
   mixRows,
   type Portable,
   pairedDots,
@@ -52,7 +54,15 @@ export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePort
     const kernels = new Float64Array(clusters);
     const centreMix = new Float64Array(clusters);
 
-    function ofSources({ batch, first, count, table, rows, gradients, slots }: SourceChunk): number {
+    function ofSources({
+      batch,
+      first,
+      count,
+      table,
+      rows,
+      gradients,
+      slots,
+    }: SourceChunk): number {
       dotRows(dots, table, rows, count, centres, null, clusters, width);
       pairedDots(squares, table, rows, table, rows, count, width);
       pairedDots(centreSquares, centres, null, centres, null, clusters, width);
@@ -68,12 +78,13 @@ export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePort
           const spread = 1 + sharpness * (distance > 0 ? distance : 0);
           kernels[k] = 1 / spread;
           total += kernels[k];
-          divergence += targets[target + k] * Math.log(spread);
+          divergence += targets[target + k] * fastLog(spread);
         }
         loss += share * (divergence + Math.log(total));
         let own = 0;
         for (let k = 0; k < clusters; k++) {
-          const pull = 2 * share * sharpness * kernels[k] * (targets[target + k] - kernels[k] / total);
+          const pull =
+            2 * share * sharpness * kernels[k] * (targets[target + k] - kernels[k] / total);
           mix[i * clusters + k] = -pull;
           centreMix[k] += pull;
           own += pull;
@@ -84,7 +95,7 @@ export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePort
       addRows(gradients, slots, table, rows, count, width, ownMix);
       const centreGradient = state.centreGradients[first / CHUNK_SIZE];
       for (let k = 0; k < clusters; k++) centreSquares[k] = centreMix[k];
-      centreGradient.fill(0);
+      clear(centreGradient);
       addRows(centreGradient, null, centres, null, clusters, width, centreSquares);
       mixRows(centreGradient, null, clusters, mix, table, rows, count, width, true);
       return loss;

@@ -7,7 +7,7 @@ import {
   type Step,
 } from '@driftgraph/backbone';
 import type { Matrix, State } from '@driftgraph/core';
-import { type AdamState, Arena, adamRows, addRows } from '@driftgraph/kernels';
+import { type AdamState, Arena, adamRows, addRows, clear } from '@driftgraph/kernels';
 import type { Batch } from '@driftgraph/temporal-graph';
 import { batchLoss } from './batch-loss.ts';
 import { createNodeLossScratch, nodeLoss } from './node-loss.ts';
@@ -66,7 +66,9 @@ export class ClusteringObjective implements Objective, Disposable {
         centres,
         targets,
         centreGradients: this.#chunkGradients,
-        scratch: Array.from({ length: options.threads }, () => createNodeLossScratch(arena, centres.rows)),
+        scratch: Array.from({ length: options.threads }, () =>
+          createNodeLossScratch(arena, centres.rows),
+        ),
       });
       this.terms.push({ name: 'node', work, value: 0 });
     }
@@ -85,11 +87,21 @@ export class ClusteringObjective implements Objective, Disposable {
 
   endStep(batch: Batch, { learningRate }: Pick<Step, 'learningRate'>): void {
     if (this.#options.nodeWeight === 0) return;
-    const sum = this.centreGradient.fill(0);
+    const sum = this.centreGradient;
+    clear(sum);
     for (let chunk = 0; chunk < countChunks(batch.size); chunk++) {
       addRows(sum, null, this.#chunkGradients[chunk], null, 1, sum.length);
     }
-    adamRows(this.#adam, null, sum, null, 1, sum.length, learningRate * this.#options.centreRate, ++this.#steps[0]);
+    adamRows(
+      this.#adam,
+      null,
+      sum,
+      null,
+      1,
+      sum.length,
+      learningRate * this.#options.centreRate,
+      ++this.#steps[0],
+    );
   }
 
   [Symbol.dispose](): void {
