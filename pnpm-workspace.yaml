@@ -8,3 +8,4 @@ autoInstallPeers: false
 
 ignoredBuiltDependencies:
   - esbuild
+  - msgpackr-extract

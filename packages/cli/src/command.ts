@@ -7,6 +7,8 @@ import { ProgressDisplay } from './progress-display.ts';
 interface Outcome {
   readonly json: object;
   readonly text: string;
+  /** Makes the command fail with this message, after the result has been printed. */
+  readonly failure?: string;
 }
 
 /** The flags that every command has. */
@@ -65,4 +67,5 @@ export async function perform(
     },
   }).finally(() => display.clear());
   process.stdout.write(`${harmless(json ? JSON.stringify(outcome.json) : outcome.text)}\n`);
+  if (outcome.failure) throw new Error(outcome.failure);
 }

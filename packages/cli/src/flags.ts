@@ -81,7 +81,7 @@ export function addBackboneFlags(command: Command): Command {
     .option('--backbone <name>', 'htne (the default), tgn, trend, or the path of your own module')
     .option('--dimensions <d>', 'the width of the embedding', wholeNumber())
     .option('--history <l>', 'earlier neighbours in each sample', wholeNumber(0))
-    .option('--negatives <q>', 'negatives in each sample', wholeNumber(0));
+    .option('--negatives <q>', 'negatives in each sample', wholeNumber());
 }
 
 /** For every command that fits TGC. It includes the backbone flags. */
@@ -92,4 +92,9 @@ export function addClusteringFlags(command: Command): Command {
   return addBackboneFlags(command)
     .option('--node-weight <w>', 'the weight of the node-level loss', nonNegativeNumber)
     .option('--batch-weight <w>', 'the weight of the batch-level loss', nonNegativeNumber);
+}
+
+/** The environment keeps a password out of the list of processes and the shell's history. */
+export function redisFlag(description: string): Option {
+  return new Option('--redis <url>', description).env('DRIFTGRAPH_REDIS');
 }

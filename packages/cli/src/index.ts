@@ -3,6 +3,9 @@ import manifest from '../package.json' with { type: 'json' };
 import { COMMANDS } from './commands/index.ts';
 import { harmless } from './format.ts';
 
+/** Messages quote arguments, and a misplaced one may be a Redis URL. */
+const hidePasswords = (text: string) => text.replace(/(rediss?:\/+).*@/g, '$1***@');
+
 function createProgram(): Command {
   const program = new Command('driftgraph')
     .description(
@@ -10,7 +13,7 @@ function createProgram(): Command {
     )
     .version(manifest.version)
     .exitOverride()
-    .configureOutput({ outputError: (message, write) => write(harmless(message)) })
+    .configureOutput({ outputError: (message, write) => write(harmless(hidePasswords(message))) })
     .addHelpText(
       'after',
       `
@@ -29,7 +32,7 @@ function reportFailure(error: unknown): number {
   const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
   // These are faults in code, ours or a backbone's, and the stack shows where.
   const isBug = name === 'TypeError' || name === 'ReferenceError' || name === 'RangeError';
-  process.stderr.write(`error: ${harmless((isBug && stack) || message)}\n`);
+  process.stderr.write(`error: ${harmless(hidePasswords((isBug && stack) || message))}\n`);
   return name === 'InputError' ? 2 : 1;
 }
 

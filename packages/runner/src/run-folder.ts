@@ -20,6 +20,13 @@ export interface OutputOptions {
   force?: boolean;
 }
 
+interface ClaimOptions extends OutputOptions {
+  /** An interrupted run there is to be carried on. */
+  resume?: boolean;
+  /** The command whose finished run there is to be carried on. */
+  continues?: string;
+}
+
 /** The content of `run.json`: what the command chose to keep, and the files that it wrote. */
 export interface RunRecord {
   readonly program: 'driftgraph';
@@ -123,7 +130,7 @@ export class RunFolder {
  * created yet. Without `out` there is no folder.
  */
 export async function claimRunFolder(
-  { out, force, resume }: OutputOptions & { resume?: boolean },
+  { out, force, resume, continues }: ClaimOptions,
   names: readonly string[],
 ): Promise<RunFolder | undefined> {
   if (out === undefined) return undefined;
@@ -142,7 +149,8 @@ export async function claimRunFolder(
       `${out} holds a ${foreign} that no Driftgraph run wrote, and not even --force replaces that. Move it, or choose another folder.`,
     );
   }
-  if (entries.length > 0 && !force && !(resume && (interrupted || earlier))) {
+  const goesOn = interrupted ? resume : continues !== undefined && earlier?.command === continues;
+  if (entries.length > 0 && !force && !goesOn) {
     const [content, remedy] = interrupted
       ? ['an interrupted run', '--resume to go on with it or --force to start again']
       : earlier
