@@ -127,6 +127,22 @@ importers:
         specifier: ~0.28.20
         version: 0.28.20
 
+  packages/report:
+    dependencies:
+      '@driftgraph/clustering':
+        specifier: workspace:^
+        version: link:../clustering
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+    devDependencies:
+      '@driftgraph/datasets':
+        specifier: workspace:^
+        version: link:../datasets
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
+
   packages/runner:
     dependencies:
       '@driftgraph/backbone':
@@ -1449,6 +1465,11 @@ packages:
   pify@4.0.1:
     resolution: {integrity: sha512-uB80kBFb/tfd68bVleG9T5GGsGPjJrLAUpR5PZIrhBnIaRTQRjqdJSsIKkOP6OAIFbj7GOrcudc5pNjZ+geV2g==}
     engines: {node: '>=6'}
+
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
@@ -2806,6 +2827,8 @@ snapshots:
   picomatch@4.0.7: {}
 
   pify@4.0.1: {}
+
+  playwright-core@1.66.1: {}
 
   postcss@8.5.35:
     dependencies:
