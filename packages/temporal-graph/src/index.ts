@@ -12,4 +12,5 @@ export { type FactParts, type FactSplits, Facts } from './facts.ts';
 export { buildHistoryIndex, type HistoryIndex, historyEnd } from './history-index.ts';
 export { compareIds, IdDictionary } from './id-dictionary.ts';
 export { createSampler, fillBatch, type Sampler, type SamplerOptions } from './sampler.ts';
+export { type StaticGraph, staticGraph, type Weighting } from './static-graph.ts';
 export { TemporalGraph } from './temporal-graph.ts';

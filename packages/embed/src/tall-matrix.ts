@@ -1,0 +1,66 @@
+// Algebra on matrices with a row for each node and few columns. They must be in an Arena.
+import type { Matrix } from '@driftgraph/core';
+import { Arena, addRows, multiply } from '@driftgraph/kernels';
+import type { Control } from './control.ts';
+
+const ROWS_PER_SLAB = 4096;
+
+/** Views of the matrix a few thousand rows at a time, each with the number of its first row. */
+export function* slabsOf({ rows, columns, data }: Matrix): Generator<Matrix & { first: number }> {
+  for (let first = 0; first < rows; first += ROWS_PER_SLAB) {
+    const count = Math.min(ROWS_PER_SLAB, rows - first);
+    const view = data.subarray(first * columns, (first + count) * columns);
+    yield { first, rows: count, columns, data: view };
+  }
+}
+
+/** Subtracts the mean row from every row. */
+export function centre(matrix: Matrix): void {
+  const { rows, columns, data } = matrix;
+  const sums = new Float64Array(columns);
+  for (let start = 0; start < rows * columns; start += columns) {
+    for (let i = 0; i < columns; i++) sums[i] += data[start + i];
+  }
+  using arena = new Arena();
+  const mean = arena.float32(sums.map((sum) => sum / rows));
+  addRows(data, null, mean, arena.int32(rows), rows, columns, -1);
+}
+
+/** leftᵀ × right, for two matrices of one shape. */
+export async function columnProducts(
+  left: Matrix,
+  right: Matrix,
+  control: Control,
+): Promise<Float64Array> {
+  const { columns } = left;
+  using arena = new Arena();
+  const part = arena.float32(columns * columns);
+  const products = new Float64Array(part.length);
+  const shape = { rows: columns, columns, transposeLeft: true, threads: control.threads };
+  for (const { first, rows, data } of slabsOf(left)) {
+    multiply(part, data, right.data.subarray(first * columns), { ...shape, inner: rows });
+    for (let i = 0; i < part.length; i++) products[i] += part[i];
+    await control.pause();
+  }
+  return products;
+}
+
+/** Each row's dot products with the axes, which are no more than the columns. It overwrites `matrix`. */
+export async function project(
+  matrix: Matrix,
+  axes: Float64Array[],
+  control: Control,
+): Promise<Matrix> {
+  const [inner, columns] = [matrix.columns, axes.length];
+  using arena = new Arena();
+  const right = arena.float32(columns * inner);
+  for (const [index, axis] of axes.entries()) right.set(axis, index * inner);
+  const part = arena.float32(Math.min(matrix.rows, ROWS_PER_SLAB) * columns);
+  const shape = { inner, columns, transposeRight: true, threads: control.threads };
+  for (const { first, rows, data } of slabsOf(matrix)) {
+    multiply(part, data, right, { ...shape, rows });
+    matrix.data.set(part.subarray(0, rows * columns), first * columns);
+    await control.pause();
+  }
+  return { rows: matrix.rows, columns, data: matrix.data.subarray(0, matrix.rows * columns) };
+}

@@ -1,0 +1,99 @@
+import { checkChoice, sharedArray } from '@driftgraph/core';
+import type { TemporalGraph } from './temporal-graph.ts';
+
+/** A pair's weight: `count` is its number of events, and `log` is log2(1 + that number). */
+export type Weighting = 'log' | 'count';
+
+/** Who met whom and how much, without times, directions or self-loops. It is symmetric. */
+export interface StaticGraph {
+  readonly nodeCount: number;
+  /** Node `n` has entries `offsets[n]` to `offsets[n + 1]` − 1. */
+  readonly offsets: Int32Array;
+  /** Rising for each node, without repeats. */
+  readonly neighbours: Int32Array;
+  readonly weights: Float32Array;
+  /** The sum of each node's weights. */
+  readonly degrees: Float64Array;
+}
+
+/** Keeps sums within float32, and ratios of them too. */
+const WEIGHT_RANGE = 1e9;
+
+/** The geometric mean of the positive weights, which a few huge ones barely move. */
+function typicalWeight(weights: Float32Array): number {
+  let [logs, count] = [0, 0];
+  for (const weight of weights) {
+    if (weight === 0) continue;
+    logs += Math.log(weight);
+    count++;
+  }
+  return Math.exp(logs / count);
+}
+
+/** Each node's events in turn, as the node at the other end and, if there are weights, their number. */
+function listEnds({ sources, targets, weights, nodeCount, eventCount }: TemporalGraph) {
+  const counts = (event: number) => sources[event] !== targets[event] && weights?.[event] !== 0;
+  const starts = new Int32Array(nodeCount + 1);
+  for (let event = 0; event < eventCount; event++) {
+    if (!counts(event)) continue;
+    starts[sources[event] + 1]++;
+    starts[targets[event] + 1]++;
+  }
+  for (let node = 0; node < nodeCount; node++) starts[node + 1] += starts[node];
+  const others = new Int32Array(starts[nodeCount]);
+  const amounts = weights && new Float32Array(others.length);
+  const unit = weights ? typicalWeight(weights) : 1;
+  const next = starts.slice();
+  for (let event = 0; event < eventCount; event++) {
+    if (!counts(event)) continue;
+    const atSource = next[sources[event]]++;
+    const atTarget = next[targets[event]]++;
+    others[atSource] = targets[event];
+    others[atTarget] = sources[event];
+    if (!amounts) continue;
+    amounts[atSource] = Math.min(Math.max(weights[event] / unit, 1 / WEIGHT_RANGE), WEIGHT_RANGE);
+    amounts[atTarget] = amounts[atSource];
+  }
+  return { starts, others, amounts };
+}
+
+/**
+ * Sums the events of each pair. An event of typical weight counts as one, so the unit of the
+ * weights does not matter.
+ */
+export function staticGraph(graph: TemporalGraph, weighting: Weighting = 'log'): StaticGraph {
+  checkChoice('weighting', weighting, ['log', 'count']);
+  const { nodeCount } = graph;
+  const { starts, others, amounts } = listEnds(graph);
+  const offsets = sharedArray(Int32Array, nodeCount + 1);
+  const lastSeenBy = new Int32Array(nodeCount).fill(-1);
+  for (let node = 0, pairs = 0; node < nodeCount; node++) {
+    for (let end = starts[node]; end < starts[node + 1]; end++) {
+      if (lastSeenBy[others[end]] !== node) pairs++;
+      lastSeenBy[others[end]] = node;
+    }
+    offsets[node + 1] = pairs;
+  }
+
+  // Listing each node under its neighbours, in order, sorts every list.
+  const neighbours = sharedArray(Int32Array, offsets[nodeCount]);
+  const weights = sharedArray(Float32Array, offsets[nodeCount]);
+  const degrees = sharedArray(Float64Array, nodeCount);
+  const next = offsets.slice();
+  const sums = new Float64Array(nodeCount);
+  for (let node = 0; node < nodeCount; node++) {
+    for (let end = starts[node]; end < starts[node + 1]; end++) {
+      sums[others[end]] += amounts ? amounts[end] : 1;
+    }
+    for (let end = starts[node]; end < starts[node + 1]; end++) {
+      const other = others[end];
+      if (sums[other] === 0) continue;
+      const entry = next[other]++;
+      neighbours[entry] = node;
+      weights[entry] = weighting === 'log' ? Math.log1p(sums[other]) / Math.LN2 : sums[other];
+      degrees[node] += weights[entry];
+      sums[other] = 0;
+    }
+  }
+  return { nodeCount, offsets, neighbours, weights, degrees };
+}
