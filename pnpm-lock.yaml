@@ -93,6 +93,18 @@ importers:
         specifier: workspace:^
         version: link:../temporal-graph
 
+  packages/embed:
+    dependencies:
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/kernels':
+        specifier: workspace:^
+        version: link:../kernels
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+
   packages/eval:
     dependencies:
       '@driftgraph/core':
