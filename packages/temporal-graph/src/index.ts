@@ -14,3 +14,5 @@ export { compareIds, IdDictionary } from './id-dictionary.ts';
 export { createSampler, fillBatch, type Sampler, type SamplerOptions } from './sampler.ts';
 export { type StaticGraph, staticGraph, type Weighting } from './static-graph.ts';
 export { TemporalGraph } from './temporal-graph.ts';
+export { type GraphSnapshot, restoreGraph, snapshotGraph } from './graph-state.ts';
+export { type MergedGraph, mergeGraphs } from './merge-graphs.ts';

@@ -75,7 +75,7 @@ export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePort
         let divergence = targets[target + clusters];
         for (let k = 0; k < clusters; k++) {
           const distance = squares[i] + centreSquares[k] - 2 * dots[i * clusters + k];
-          const spread = 1 + sharpness * (distance > 0 ? distance : 0);
+          const spread = 1 + sharpness * Math.abs(distance);
           kernels[k] = 1 / spread;
           total += kernels[k];
           divergence += targets[target + k] * fastLog(spread);

@@ -1,0 +1,74 @@
+import { type Backbone, finalEmbeddings, type TrainingLog, train } from '@driftgraph/backbone';
+import { type Matrix, nestState, type RunOptions, type State, unnestState } from '@driftgraph/core';
+import { resolveThreads } from '@driftgraph/kernels';
+import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import { ClusteringObjective } from './objective.ts';
+import type { TgcSettings } from './options.ts';
+
+export interface TrainingRun extends Omit<RunOptions, 'seed'> {
+  readonly graph: TemporalGraph;
+  readonly backbone: Backbone;
+  readonly settings: TgcSettings;
+  readonly start: Matrix;
+  /** Where the node-level loss's centres begin. */
+  readonly centres: Matrix;
+  readonly device?: string;
+  /** What to go on from: the encoder's state and, if present, the objective's. */
+  readonly state?: State;
+  readonly log?: TrainingLog;
+  /** Trains on these events alone. */
+  readonly events?: Int32Array;
+  readonly checkpointSeconds?: number;
+  readonly onCheckpoint?: (log: TrainingLog, state: State) => void | Promise<void>;
+}
+
+export interface Trained {
+  readonly embeddings: Matrix;
+  readonly encoderState: State;
+  readonly log: TrainingLog;
+}
+
+/** A table backbone's embeddings are also its state, and a million rows are too many to hold twice. */
+function shareEqualArray(state: State, { data }: Matrix): State {
+  const bytesOf = (array: ArrayBufferView) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
+  const entries = Object.entries(state).map(([name, array]) => {
+    const equal = array instanceof Float32Array && bytesOf(array).equals(bytesOf(data));
+    return [name, equal ? data : array];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Trains a backbone with TGC's losses beside its own. */
+export async function runTraining(run: TrainingRun): Promise<Trained> {
+  const { graph, settings, start, centres, device, events, onProgress, signal } = run;
+  const { preset, seed } = settings;
+  const threads = resolveThreads(run.threads);
+  const log = run.log ?? { steps: 0, samples: 0, losses: [] };
+  using objective = new ClusteringObjective({ ...settings, start, centres, threads });
+  const encoder = await run.backbone.create({ graph, start, settings, preset, seed, threads, device });
+  let lastCheckpoint = performance.now();
+  const checkpoint = async () => {
+    await run.onCheckpoint?.(structuredClone(log), {
+      ...nestState('encoder', await encoder.save()),
+      ...nestState('objective', objective.save()),
+    });
+    lastCheckpoint = performance.now();
+  };
+  const afterStep = () => {
+    const due = performance.now() - lastCheckpoint >= 1000 * (run.checkpointSeconds ?? 60);
+    return due ? checkpoint() : undefined;
+  };
+  try {
+    if (run.state) await encoder.restore(unnestState('encoder', run.state));
+    if (run.state && run.log) objective.restore(unnestState('objective', run.state));
+    const options = { settings, objective, events, log, seed, threads, onProgress, signal, afterStep };
+    await train(encoder, graph, options).catch(async (error) => {
+      if (signal?.aborted && error === signal.reason) await checkpoint();
+      throw error;
+    });
+    const embeddings = await finalEmbeddings(encoder, start);
+    return { embeddings, encoderState: shareEqualArray(await encoder.save(), embeddings), log };
+  } finally {
+    encoder.dispose?.();
+  }
+}
