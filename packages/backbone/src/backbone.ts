@@ -13,13 +13,16 @@ export interface Backbone {
   /** True if batches must come in time order, as they must for a model with memory. */
   readonly needsTimeOrder?: boolean;
   /** Settings that suit it better than the usual ones. The caller's own still win. */
-  defaults?(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings>;
+  defaults?(graph: TemporalGraph, preset: Preset, task: Task): Partial<TrainingSettings>;
   /** The bytes that it will need, so that a graph too large is refused before the work starts. */
   memory?(size: { nodes: number; width: number; preset: Preset }): number;
   create(context: BackboneContext): MaybePromise<Encoder>;
 }
 
 export type Preset = 'default' | 'paper';
+
+/** What a backbone is being trained for. */
+export type Task = 'embeddings' | 'links';
 
 export interface BackboneContext {
   /** The events to train on. Later ones arrive through `observe`. */
@@ -65,7 +68,7 @@ export interface Encoder {
    * with fewer nodes, and the nodes added at the end then stay as they were created.
    */
   restore(state: State): MaybePromise<void>;
-  /** Higher for a likelier pair. It changes no state. Default: −‖z_source − z_target‖². */
+  /** Higher for a likelier pair, at times after all events seen. It changes no state. Default: −‖z_source − z_target‖². */
   score?(pairs: Pairs): MaybePromise<ArrayLike<number>>;
   /** Takes in later events, each once, without learning. Nodes are numbered as in the context's graph. */
   observe?(events: TemporalGraph): MaybePromise<void>;

@@ -26,7 +26,7 @@ export interface FittedBackbone {
   readonly log: TrainingLog;
 }
 
-function randomStart(nodes: number, seed: number): Matrix {
+export function randomStart(nodes: number, seed: number): Matrix {
   const random = new Random(seed);
   const start = createMatrix(nodes, 128);
   for (let i = 0; i < start.data.length; i++) start.data[i] = random.normal();

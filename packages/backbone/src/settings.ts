@@ -1,6 +1,6 @@
 import { checkChoice, checkInteger, checkNumber, InputError, withDefaults } from '@driftgraph/core';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import type { Backbone, Preset } from './backbone.ts';
+import type { Backbone, Preset, Task } from './backbone.ts';
 
 export interface TrainingSettings {
   epochs: number;
@@ -13,6 +13,8 @@ export interface TrainingSettings {
   negatives: number;
   /** How many samples in a row have the same negatives. More is faster, and noisier. */
   negativeSharing: number;
+  /** Negatives come in proportion to degree^0.75, or evenly from the nodes that are some sample's target. */
+  negativeDraw: 'degree' | 'uniform';
   learningRate: number;
   /** `linear` lowers the rate to 0 over the run. */
   schedule: 'constant' | 'linear';
@@ -25,6 +27,7 @@ const USUAL: TrainingSettings = {
   history: 3,
   negatives: 5,
   negativeSharing: 1,
+  negativeDraw: 'degree',
   learningRate: 0.01,
   schedule: 'constant',
 };
@@ -37,15 +40,20 @@ export function resolveSettings(
   backbone: Backbone,
   preset: Preset,
   given: Partial<TrainingSettings>,
+  task: Task = 'embeddings',
 ): TrainingSettings {
-  const usual = withDefaults(USUAL, { order: backbone.needsTimeOrder ? 'time' : undefined });
-  const settings = withDefaults(usual, backbone.defaults?.(graph, preset), given);
+  const usual = withDefaults(USUAL, {
+    order: backbone.needsTimeOrder ? 'time' : undefined,
+    negativeDraw: task === 'links' ? 'uniform' : undefined,
+  });
+  const settings = withDefaults(usual, backbone.defaults?.(graph, preset, task), given);
   checkInteger('epochs', settings.epochs, 0);
   checkInteger('batchSize', settings.batchSize);
   checkChoice('order', settings.order, ['time', 'shuffled']);
   checkInteger('history', settings.history, 0, MOST_PER_SAMPLE);
   checkInteger('negatives', settings.negatives, 1, MOST_PER_SAMPLE);
   checkInteger('negativeSharing', settings.negativeSharing);
+  checkChoice('negativeDraw', settings.negativeDraw, ['degree', 'uniform']);
   checkNumber('learningRate', settings.learningRate);
   checkChoice('schedule', settings.schedule, ['constant', 'linear']);
   if (backbone.needsTimeOrder && settings.order !== 'time') {

@@ -7,7 +7,7 @@ export function firstAtOrAfter(
   time: number,
   low: number,
   high: number,
-  events?: Int32Array,
+  events?: ArrayLike<number>,
 ): number {
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -1,5 +1,6 @@
 export { type AliasTable, createAliasTable, drawAlias, negativeTable } from './alias-table.ts';
 export { type Batch, createBatch, FIRST_NEGATIVE, SOURCE, TARGET } from './batch.ts';
+export { firstAtOrAfter } from './bisect.ts';
 export { type EventColumns, type EventRecord, graphFromColumns, graphFromEvents } from './build.ts';
 export {
   type FactColumns,

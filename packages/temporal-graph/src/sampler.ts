@@ -10,6 +10,8 @@ export interface SamplerOptions {
   readonly order: 'time' | 'shuffled';
   /** How many samples in a row have the same negatives. */
   readonly negativeSharing: number;
+  /** `uniform` draws evenly from the samples' targets. Default `degree`: by degree^0.75. */
+  readonly negativeDraw?: 'degree' | 'uniform';
   /** One for each event, in place of the graph's own. */
   readonly weights?: Float32Array;
   /** The events to sample, in rising order. Default: all. Histories hold all events either way. */
@@ -83,7 +85,9 @@ export function createSampler(graph: TemporalGraph, options: SamplerOptions): Sa
     offsets,
     neighbours,
     neighbourTimes,
-    negatives: negativeTable(graph.degrees()),
+    negatives: negativeTable(
+      options.negativeDraw === 'uniform' ? graph.destinations() : graph.degrees(),
+    ),
   };
 }
 

@@ -95,6 +95,14 @@ export class TemporalGraph implements GraphParts {
     return degrees;
   }
 
+  /** 1 for each node that some event leads to, and otherwise 0. An undirected event leads both ways. */
+  destinations(): Uint8Array {
+    const reached = new Uint8Array(this.nodeCount);
+    for (const target of this.targets) reached[target] = 1;
+    if (!this.directed) for (const source of this.sources) reached[source] = 1;
+    return reached;
+  }
+
   /** Events `from` to `to` − 1, with all of the nodes. The storage is shared. */
   slice(from: number, to: number = this.eventCount): TemporalGraph {
     const times = this.times.subarray(from, to);

@@ -1,0 +1,33 @@
+import type { Backbone, Encoder } from '../backbone.ts';
+import { learningChecks } from './learning-checks.ts';
+import { stateChecks } from './state-checks.ts';
+import { startTrial } from './trial.ts';
+
+export interface ConformanceTest {
+  readonly title: string;
+  /** Rejects if the backbone breaks the contract. */
+  readonly run: () => Promise<void>;
+}
+
+/**
+ * The tests that every backbone should pass, for any test runner.
+ *
+ * @example for (const { title, run } of conformanceTests(myBackbone)) test(title, run);
+ */
+export function conformanceTests(backbone: Backbone): ConformanceTest[] {
+  return Object.entries({ ...learningChecks, ...stateChecks }).map(([title, check]) => ({
+    title: `${backbone.name}: ${title}`,
+    async run() {
+      const encoders: Encoder[] = [];
+      try {
+        await check(async (graph, threads) => {
+          const trial = await startTrial(backbone, graph, threads);
+          encoders.push(trial.encoder);
+          return trial;
+        });
+      } finally {
+        for (const encoder of encoders) encoder.dispose?.();
+      }
+    },
+  }));
+}

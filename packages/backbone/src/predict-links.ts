@@ -1,0 +1,68 @@
+import type { Matrix } from '@driftgraph/core';
+import { resolveThreads } from '@driftgraph/kernels';
+import { TemporalGraph } from '@driftgraph/temporal-graph';
+import { checkStart, type FitBackboneOptions, randomStart } from './fit-backbone.ts';
+import {
+  type ScoreLinksOptions,
+  type SplitScores,
+  scoreLinks,
+  scoringSettings,
+} from './score-links.ts';
+import { resolveSettings, type TrainingSettings } from './settings.ts';
+import { splitByTime } from './time-split.ts';
+import { type TrainingLog, train } from './train.ts';
+
+export interface LinkOptions extends Omit<FitBackboneOptions, 'start'>, ScoreLinksOptions {
+  /** Makes z⁰, and is shown only the training events. Default: random rows, as in `fitBackbone`. */
+  readonly start?: (training: TemporalGraph) => Matrix | Promise<Matrix>;
+}
+
+export interface LinkResult {
+  readonly validation: SplitScores;
+  readonly test: SplitScores;
+  /** True if no node is both a source and a target, as with users and items. */
+  readonly twoSided: boolean;
+  readonly trainingEvents: number;
+  readonly settings: TrainingSettings;
+  readonly log: TrainingLog;
+}
+
+function isTwoSided({ sources, targets, nodeCount }: TemporalGraph): boolean {
+  const isSource = new Uint8Array(nodeCount);
+  for (const source of sources) isSource[source] = 1;
+  return !targets.some((target) => isSource[target]);
+}
+
+/**
+ * Trains a backbone on the first 70% of the events, and scores its predictions of the rest.
+ *
+ * @example const { test } = await predictLinks(graph, { backbone: tgn() });
+ */
+export async function predictLinks(
+  graph: TemporalGraph,
+  options: LinkOptions,
+): Promise<LinkResult> {
+  const { backbone, preset = 'default', seed = 0, device, onProgress, signal } = options;
+  const threads = resolveThreads(options.threads);
+  const run = { seed, threads, onProgress, signal };
+  const scoring = scoringSettings(options);
+  const twoSided = isTwoSided(graph);
+  // Telling a user from an item is too easy, so two-sided events lead only to their targets.
+  const split = splitByTime(twoSided ? new TemporalGraph({ ...graph, directed: true }) : graph);
+  const { training } = split;
+  const settings = resolveSettings(training, backbone, preset, options, 'links');
+  const start = checkStart(
+    training,
+    (await options.start?.(graph.slice(0, training.eventCount))) ??
+      randomStart(graph.nodeCount, seed),
+  );
+  const context = { graph: training, start, settings, preset, seed, threads, device };
+  const encoder = await backbone.create(context);
+  try {
+    const log = await train(encoder, training, { settings, ...run });
+    const scores = await scoreLinks(encoder, split, { ...scoring, ...run });
+    return { ...scores, twoSided, trainingEvents: training.eventCount, settings, log };
+  } finally {
+    encoder.dispose?.();
+  }
+}
