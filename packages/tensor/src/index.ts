@@ -6,5 +6,6 @@ export { type BatchNorm, batchNorm } from './batch-norm.ts';
 export { type Dense, type DenseOptions, dense, linear } from './dense.ts';
 export { type Device, useDevice } from './devices.ts';
 export { dropout, lerp, stopGradient } from './element-ops.ts';
+export { type ExtraGradient, evaluate, type ForwardPass, minimiseWithExtra } from './extra-loss.ts';
 export { type Initial, Parameters } from './parameters.ts';
 export { gatherRows, normalise, type Rows, rowDots, segmentSum, sparseProduct } from './row-ops.ts';
