@@ -45,6 +45,9 @@ importers:
       '@driftgraph/core':
         specifier: workspace:^
         version: link:../core
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../eval
       '@driftgraph/kernels':
         specifier: workspace:^
         version: link:../kernels
@@ -248,6 +251,36 @@ importers:
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../temporal-graph
+
+  packages/tgn:
+    dependencies:
+      '@driftgraph/backbone':
+        specifier: workspace:^
+        version: link:../backbone
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+      '@driftgraph/tensor':
+        specifier: workspace:^
+        version: link:../tensor
+
+  packages/trend:
+    dependencies:
+      '@driftgraph/backbone':
+        specifier: workspace:^
+        version: link:../backbone
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+      '@driftgraph/tensor':
+        specifier: workspace:^
+        version: link:../tensor
 
 packages:
 

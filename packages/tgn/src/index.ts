@@ -1,0 +1,2 @@
+export type { TgnOptions } from './network.ts';
+export { tgn } from './tgn.ts';

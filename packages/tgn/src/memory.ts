@@ -1,0 +1,120 @@
+import { arrayState, type EncoderInputs, type EventLog } from '@driftgraph/backbone';
+import { createMatrix, type Matrix, nestState, rowOf, type State } from '@driftgraph/core';
+import { KNOTS, writeGap } from './time-code.ts';
+
+/** The new memories of some nodes, from their `messages` and `previous` memories. */
+export type Update = (nodes: number[]) => Promise<Float32Array>;
+
+/**
+ * Each node's memory after a prefix of the events. It follows the event log and not the batches,
+ * so it takes in each event once, and can be held back from a time until that time is past.
+ */
+export class Memory {
+  /** s, after the node's latest message. */
+  readonly current: Matrix;
+  /** s before that message, and the message: a step repeats the update, for its gradient. */
+  readonly previous: Matrix;
+  readonly messages: Matrix;
+  /** The time of each node's latest message, or −∞. */
+  readonly times: Float64Array;
+  readonly #log: EventLog;
+  readonly #inputs: EncoderInputs;
+  readonly #directed: boolean;
+  /** The time of the latest event taken in. */
+  readonly #reached = Float64Array.of(-Infinity);
+  readonly #state: ReturnType<typeof arrayState>;
+  #taken = 0;
+
+  constructor(log: EventLog, inputs: EncoderInputs, directed: boolean) {
+    const { rows, columns } = inputs.start;
+    this.#log = log;
+    this.#inputs = inputs;
+    this.#directed = directed;
+    this.current = createMatrix(rows, columns);
+    this.previous = createMatrix(rows, columns);
+    this.messages = createMatrix(rows, inputs.nodeWidth + log.featureCount + 1 + KNOTS);
+    this.times = new Float64Array(rows).fill(-Infinity);
+    const [current, previous, messages] = [this.current, this.previous, this.messages];
+    this.#state = arrayState(
+      nestState('memory', {
+        current: current.data,
+        previous: previous.data,
+        messages: messages.data,
+        times: this.times,
+        reached: this.#reached,
+      }),
+    );
+  }
+
+  /** Writes h⁰ = s + v from `out[at]` on. */
+  writeNode(node: number, out: Float32Array, at: number): void {
+    const { columns, data } = this.current;
+    this.#inputs.writeNode(node, out, at);
+    for (let i = 0, from = node * columns; i < columns; i++) out[at + i] += data[from + i];
+  }
+
+  /**
+   * Writes into zeros what a message and an attention key both hold: the partner's h⁰, the event's
+   * features, its direction as `node` saw it, and a gap.
+   */
+  writeEncounter(node: number, event: number, gap: number, out: Float32Array, at: number): void {
+    const log = this.#log;
+    const features = at + this.#inputs.nodeWidth;
+    const direction = features + log.featureCount;
+    this.writeNode(log.partnerOf(node, event), out, at);
+    this.#inputs.writeEvent(log.features, event, out, features);
+    if (this.#directed) out[direction] = log.sources[event] === node ? 1 : -1;
+    writeGap(gap / this.#inputs.tick, out, direction + 1);
+  }
+
+  /** Takes in exactly the events before `time`, about `groupSize` at once. It starts over if past them. */
+  async moveTo(time: number, groupSize: number, update: Update): Promise<void> {
+    if (time <= this.#reached[0]) this.#forget();
+    const { times, count } = this.#log;
+    let end = this.#taken;
+    while (end < count && times[end] < time) end++;
+    while (this.#taken < end) {
+      const last = end - this.#taken < 1.5 * groupSize ? end : this.#taken + groupSize;
+      const nodes = this.#deliver(this.#taken, last);
+      const memories = { ...this.current, data: await update(nodes) };
+      for (const [i, node] of nodes.entries()) rowOf(this.current, node).set(rowOf(memories, i));
+      this.#taken = last;
+      this.#reached[0] = times[last - 1];
+    }
+  }
+
+  save(): State {
+    return this.#state.save();
+  }
+
+  /** Call it after the log's own `restore`. */
+  restore(state: State): void {
+    this.#forget();
+    this.#state.restore(state);
+    const { times, count } = this.#log;
+    while (this.#taken < count && times[this.#taken] <= this.#reached[0]) this.#taken++;
+  }
+
+  /** Leaves each end of these events its latest message. Returns those nodes. */
+  #deliver(first: number, end: number): number[] {
+    const { sources, targets, times } = this.#log;
+    const latest = new Map<number, number>();
+    for (let event = first; event < end; event++) {
+      latest.set(sources[event], event).set(targets[event], event);
+    }
+    for (const [node, event] of latest) {
+      const message = rowOf(this.messages, node).fill(0);
+      this.writeEncounter(node, event, times[event] - this.times[node], message, 0);
+      rowOf(this.previous, node).set(rowOf(this.current, node));
+      this.times[node] = times[event];
+    }
+    return [...latest.keys()];
+  }
+
+  #forget(): void {
+    for (const table of [this.current, this.previous, this.messages]) table.data.fill(0);
+    this.times.fill(-Infinity);
+    this.#reached[0] = -Infinity;
+    this.#taken = 0;
+  }
+}

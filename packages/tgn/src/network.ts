@@ -1,0 +1,128 @@
+import type { EncoderInputs, PairQueries, Queries, RecentNeighbours } from '@driftgraph/backbone';
+import { type Matrix, selectRows } from '@driftgraph/core';
+import { type Dense, dense, gatherRows, type Parameters, tf } from '@driftgraph/tensor';
+import { type Gru, gru } from './gru.ts';
+import type { Memory } from './memory.ts';
+import { type Attention, type Neighbourhoods, temporalAttention } from './temporal-attention.ts';
+import { KNOTS, TimeCode } from './time-code.ts';
+
+export interface TgnOptions {
+  /** n: how many of a node's latest events it attends to. */
+  neighbours: number;
+  heads: number;
+  /** The width of the time code, the attention and the hidden layers. Memory has z⁰'s width. */
+  width: number;
+  /** The share of attention weights dropped in training. */
+  dropout: number;
+}
+
+/** What the network reads. */
+interface Sources {
+  readonly inputs: EncoderInputs;
+  readonly neighbours: RecentNeighbours;
+  readonly memory: Memory;
+}
+
+const NO_NEIGHBOUR = -1e9;
+/** The last layer starts this much smaller than the others, so z starts near z⁰. */
+const INITIAL_CORRECTION = 0.05;
+
+const tensorOf = ({ rows, columns, data }: Matrix) => tf.tensor2d(data, [rows, columns]);
+
+/** TGN's learned parts. */
+export class Network {
+  readonly #sources: Sources;
+  readonly #neighbourCount: number;
+  readonly #time: TimeCode;
+  readonly #gru: Gru;
+  readonly #attend: Attention;
+  readonly #layers: Record<'merge' | 'output' | 'pair' | 'logit', Dense>;
+
+  constructor(parameters: Parameters, sources: Sources, options: TgnOptions) {
+    const { heads, width, dropout } = options;
+    const { nodeWidth, start } = sources.inputs;
+    const inputs = sources.memory.messages.columns - KNOTS;
+    const headWidth = Math.ceil(width / heads);
+    this.#sources = sources;
+    this.#neighbourCount = options.neighbours;
+    this.#time = new TimeCode(parameters, width);
+    this.#gru = gru(parameters, this.#time, inputs, start.columns);
+    const shape = { ownWidth: nodeWidth, inputs, heads, headWidth, dropout };
+    this.#attend = temporalAttention(parameters, this.#time, shape);
+    const weights = { uniform: INITIAL_CORRECTION / Math.sqrt(width) };
+    this.#layers = {
+      merge: dense(parameters, 'merge', heads * headWidth + nodeWidth, width),
+      output: dense(parameters, 'output', width, start.columns, { weights }),
+      pair: dense(parameters, 'decoder.pair', 3 * start.columns, width),
+      logit: dense(parameters, 'decoder.logit', width, 1),
+    };
+  }
+
+  /** s ← GRU(latest message, s) */
+  updatedMemories(nodes: number[], atKnots: tf.Tensor = this.#time.atKnots()): tf.Tensor {
+    const { messages, previous } = this.#sources.memory;
+    const rowsOf = (table: Matrix) => tensorOf(selectRows(table, nodes));
+    return this.#gru(rowsOf(messages), rowsOf(previous), atKnots);
+  }
+
+  /** z = z⁰ + MLP([attention; h⁰]), in units of z⁰'s scale. A `trainingSeed` turns on dropout. */
+  embed(queries: Queries, trainingSeed?: number): tf.Tensor {
+    const { inputs, memory } = this.#sources;
+    const { merge, output } = this.#layers;
+    const { nodes } = queries;
+    const atKnots = this.#time.atKnots();
+    const features = tf.tensor2d(inputs.nodeRows(nodes), [nodes.length, inputs.nodeWidth]);
+    const memories =
+      trainingSeed === undefined
+        ? tensorOf(selectRows(memory.current, nodes))
+        : this.#memoriesWithGradient(nodes, atKnots);
+    let [start, own]: tf.Tensor[] = [features, memories];
+    if (inputs.nodeWidth > inputs.start.columns) {
+      const [scaledStart, given] = tf.split(features, [inputs.start.columns, -1], 1);
+      start = scaledStart;
+      own = tf.concat([tf.add(memories, start), given], 1);
+    } else own = tf.add(memories, start);
+    const attended = this.#attend(own, this.#neighbourhoods(queries), atKnots, trainingSeed);
+    return tf.add(start, output(tf.relu(merge(tf.concat([attended, own], 1)))));
+  }
+
+  /** Each pair's logit, from [z_i; z_j; z_i ⊙ z_j]. */
+  decode(embeddings: tf.Tensor, { sources, targets }: PairQueries): tf.Tensor {
+    const { pair, logit } = this.#layers;
+    const [source, target] = [gatherRows(embeddings, sources), gatherRows(embeddings, targets)];
+    const hidden = tf.relu(pair(tf.concat([source, target, tf.mul(source, target)], 1)));
+    return tf.reshape(logit(hidden), [-1]);
+  }
+
+  /** Repeats the latest update of each different node. Row 0 is for those that have had none. */
+  #memoriesWithGradient(nodes: number[], atKnots: tf.Tensor): tf.Tensor {
+    const { times, current } = this.#sources.memory;
+    const updated = [...new Set(nodes)].filter((node) => times[node] > -Infinity);
+    if (updated.length === 0) return tf.zeros([nodes.length, current.columns]);
+    const rows = new Map(updated.map((node, i) => [node, i + 1]));
+    return gatherRows(
+      tf.concat([tf.zeros([1, current.columns]), this.updatedMemories(updated, atKnots)]),
+      Int32Array.from(nodes, (node) => rows.get(node) ?? 0),
+    );
+  }
+
+  #neighbourhoods({ nodes, times }: Queries): Neighbourhoods {
+    const { neighbours, memory } = this.#sources;
+    const [count, width] = [this.#neighbourCount, memory.messages.columns];
+    const encounters = new Float32Array(nodes.length * count * width);
+    const padding = new Float32Array(nodes.length * count).fill(NO_NEIGHBOUR);
+    for (const [query, node] of nodes.entries()) {
+      const earlier = neighbours.countBefore(node, times[query]);
+      for (let i = 0; i < Math.min(count, earlier); i++) {
+        const event = neighbours.eventAt(node, earlier - 1 - i);
+        const gap = times[query] - neighbours.log.times[event];
+        memory.writeEncounter(node, event, gap, encounters, (query * count + i) * width);
+        padding[query * count + i] = 0;
+      }
+    }
+    return {
+      encounters: tf.tensor3d(encounters, [nodes.length, count, width]),
+      padding: tf.tensor3d(padding, [nodes.length, 1, count]),
+    };
+  }
+}

@@ -1,0 +1,54 @@
+import { dense, dropout, type Parameters, tf } from '@driftgraph/tensor';
+import type { TimeCode } from './time-code.ts';
+
+/** Each query's latest events. */
+export interface Neighbourhoods {
+  /** queries × neighbours × the width of an encounter; zeros where there is none. */
+  readonly encounters: tf.Tensor;
+  /** queries × 1 × neighbours: 0, or hugely negative where there is none. */
+  readonly padding: tf.Tensor;
+}
+
+export type Attention = (
+  own: tf.Tensor,
+  neighbourhoods: Neighbourhoods,
+  atKnots: tf.Tensor,
+  dropoutSeed?: number,
+) => tf.Tensor;
+
+interface AttentionShape {
+  readonly ownWidth: number;
+  /** The width of an encounter, without its gap. */
+  readonly inputs: number;
+  readonly heads: number;
+  readonly headWidth: number;
+  readonly dropout: number;
+}
+
+const swapFirstAxes = (x: tf.Tensor) => tf.transpose(x, [1, 0, 2]);
+
+/**
+ * Multi-head attention over each query's own events. As q·(Kx) = (Kᵀq)·x and Σ a(Vx) = V(Σ ax),
+ * the key and value weights are applied once for a query, and not once for each of its events.
+ */
+export function temporalAttention(
+  parameters: Parameters,
+  time: TimeCode,
+  { ownWidth, inputs, heads, headWidth, dropout: rate }: AttentionShape,
+): Attention {
+  const width = heads * headWidth;
+  // The query's φ(0) is a constant, which its bias stands for.
+  const query = dense(parameters, 'attention.query', ownWidth, width);
+  const keyWeights = time.weights('attention.key', inputs, width);
+  const valueWeights = time.weights('attention.value', inputs, width);
+  const byHead = (x: tf.Tensor) => swapFirstAxes(tf.reshape(x, [-1, heads, headWidth]));
+
+  return (own, { encounters, padding }, atKnots, dropoutSeed) => {
+    const keys = byHead(tf.mul(keyWeights(atKnots), headWidth ** -0.5));
+    const probes = swapFirstAxes(tf.matMul(byHead(query(own)), keys, false, true));
+    let shares = tf.softmax(tf.add(tf.matMul(probes, encounters, false, true), padding));
+    if (dropoutSeed !== undefined) shares = dropout(shares, rate, dropoutSeed);
+    const mixed = swapFirstAxes(tf.matMul(shares, encounters));
+    return tf.reshape(swapFirstAxes(tf.matMul(mixed, byHead(valueWeights(atKnots)))), [-1, width]);
+  };
+}

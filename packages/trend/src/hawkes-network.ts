@@ -1,0 +1,109 @@
+import type { EncoderInputs, Queries, RecentNeighbours } from '@driftgraph/backbone';
+import { deriveSeed, Random } from '@driftgraph/core';
+import { type Dense, dense, gatherRows, type Parameters, tf } from '@driftgraph/tensor';
+
+/** `count` earlier events for each query: the partners at the times of those events. */
+interface Histories extends Queries {
+  /** How long before its query each event was, as a share of the span. */
+  readonly ages: Float32Array;
+}
+
+/** The last layer starts this much smaller than the others, so z starts near z⁰. */
+const INITIAL_CORRECTION = 0.05;
+
+/** Two layers, in each of which a node has a base rate and is excited by its history. */
+export class HawkesNetwork {
+  readonly #inputs: EncoderInputs;
+  readonly #neighbours: RecentNeighbours;
+  readonly #count: number;
+  /** δ */
+  readonly #decay: tf.Variable;
+  readonly #layers: Record<'base1' | 'history1' | 'base2' | 'history2', Dense>;
+
+  constructor(
+    parameters: Parameters,
+    inputs: EncoderInputs,
+    neighbours: RecentNeighbours,
+    { neighbours: count, width }: { neighbours: number; width: number },
+  ) {
+    this.#inputs = inputs;
+    this.#neighbours = neighbours;
+    this.#count = count;
+    this.#decay = parameters.create('decay', [], 1);
+    const layer = (name: string, from: number, to: number, gain: number, bias?: false) =>
+      dense(parameters, name, from, to, { weights: { normal: gain / Math.sqrt(from) }, bias });
+    // The weights κ sum to 1, so the base rate's bias serves the history too.
+    this.#layers = {
+      base1: layer('layer1.base', inputs.nodeWidth, width, 1),
+      history1: layer('layer1.history', inputs.nodeWidth, width, 1, false),
+      base2: layer('layer2.base', width, inputs.start.columns, INITIAL_CORRECTION),
+      history2: layer('layer2.history', width, inputs.start.columns, INITIAL_CORRECTION, false),
+    };
+  }
+
+  /** z = z⁰ + h², in units of z⁰'s scale. The seed fixes which events are sampled. */
+  embed(queries: Queries, seed: number): tf.Tensor {
+    const inputs = this.#inputs;
+    const { base1, history1, base2, history2 } = this.#layers;
+    const near = this.#sampleHistories(queries, seed);
+    const far = this.#sampleHistories(near, deriveSeed(seed, 1));
+
+    // Each different node is projected once, however often it was sampled.
+    const rowOfNode = new Map<number, number>();
+    const rowsOf = ({ nodes }: Queries) =>
+      new Int32Array(nodes).map(
+        (node) => rowOfNode.get(node) ?? rowOfNode.set(node, rowOfNode.size).size - 1,
+      );
+    const featuresOf = (nodes: number[]) =>
+      tf.tensor2d(inputs.nodeRows(nodes), [nodes.length, inputs.nodeWidth]);
+    const [ownRows, nearRows] = [rowsOf(queries), rowsOf(near)];
+    const baseCount = rowOfNode.size;
+    const farRows = rowsOf(far);
+    const features = featuresOf([...rowOfNode.keys()]);
+    const [base, history] = [base1(tf.slice(features, 0, baseCount)), history1(features)];
+
+    const firstLayer = (rows: Int32Array, historyRows: Int32Array, { ages }: Histories) =>
+      tf.relu(tf.add(gatherRows(base, rows), this.#excite(gatherRows(history, historyRows), ages)));
+    const own = firstLayer(ownRows, nearRows, near);
+    const excitement = this.#excite(firstLayer(nearRows, farRows, far), near.ages);
+    const start = tf.slice(gatherRows(features, ownRows), 0, [-1, inputs.start.columns]);
+    return tf.add(start, tf.add(base2(own), history2(excitement)));
+  }
+
+  /** Σ_j κ_j h_j over each history, with κ the softmax of −δ × age. */
+  #excite(rows: tf.Tensor, ages: Float32Array): tf.Tensor {
+    const [count, width] = [this.#count, rows.shape[1] as number];
+    const ageRows = tf.tensor3d(ages, [ages.length / count, 1, count]);
+    const weights = tf.softmax(tf.mul(ageRows, tf.neg(this.#decay)));
+    return tf.reshape(tf.matMul(weights, tf.reshape(rows, [-1, count, width])), [-1, width]);
+  }
+
+  /**
+   * Draws one event from each of `count` equal stretches of a node's strictly earlier events, or
+   * the node itself if it has none. The draw does not depend on the other queries.
+   */
+  #sampleHistories({ nodes, times }: Queries, seed: number): Histories {
+    const [count, neighbours, { span }] = [this.#count, this.#neighbours, this.#inputs];
+    const histories: Histories = {
+      nodes: [],
+      times: [],
+      ages: new Float32Array(nodes.length * count),
+    };
+    const random = new Random();
+    for (let query = 0; query < nodes.length; query++) {
+      const [node, time] = [nodes[query], times[query]];
+      const earlier = neighbours.countBefore(node, time);
+      random.reseed(deriveSeed(deriveSeed(seed, node), earlier));
+      const offset = random.next();
+      for (let i = 0; i < count; i++) {
+        const position = Math.floor(((i + offset) / count) * earlier);
+        const event = earlier > 0 ? neighbours.eventAt(node, position) : -1;
+        const then = event < 0 ? time : neighbours.log.times[event];
+        histories.nodes.push(event < 0 ? node : neighbours.log.partnerOf(node, event));
+        histories.times.push(then);
+        histories.ages[query * count + i] = (time - then) / span;
+      }
+    }
+    return histories;
+  }
+}

@@ -1,0 +1,2 @@
+export type { TrendOptions } from './presets.ts';
+export { trend } from './trend.ts';

@@ -1,0 +1,30 @@
+import type { Preset, TrainingSettings } from '@driftgraph/backbone';
+import type { TemporalGraph } from '@driftgraph/temporal-graph';
+
+export interface TrendOptions {
+  /** n: how many earlier events are sampled for a node, at each of the two hops. */
+  neighbours: number;
+  /** h: the width of the hidden layer. */
+  width: number;
+  /** η1: the weight of the node dynamics' loss. */
+  dynamicsWeight: number;
+  /** η2: the weight of the norms of α and β. */
+  adaptationWeight: number;
+}
+
+export const PRESETS: Record<Preset, TrendOptions> = {
+  default: { neighbours: 4, width: 16, dynamicsWeight: 0.01, adaptationWeight: 0.001 },
+  paper: { neighbours: 10, width: 16, dynamicsWeight: 0.01, adaptationWeight: 0.001 },
+};
+
+export function trainingDefaults(_graph: TemporalGraph, preset: Preset): Partial<TrainingSettings> {
+  if (preset === 'paper') return { epochs: 20, batchSize: 1000, negatives: 1, learningRate: 1e-3 };
+  return {
+    epochs: 2,
+    batchSize: 500,
+    history: 1,
+    negatives: 1,
+    learningRate: 3e-3,
+    schedule: 'linear',
+  };
+}
