@@ -11,4 +11,5 @@ export { type Grouping, type GroupOptions, groupNodes } from './group-nodes.ts';
 export { type KmeansOptions, kmeans } from './kmeans.ts';
 export { type ClusterChange, findChanges } from './life-cycle.ts';
 export type { KmeansResult } from './lloyd.ts';
+export { regroupNodes } from './regroup-nodes.ts';
 export { softAssignments } from './soft-assignments.ts';

@@ -10,10 +10,10 @@ export {
   joinFacts,
 } from './build-facts.ts';
 export { type FactParts, type FactSplits, Facts } from './facts.ts';
+export { type GraphSnapshot, restoreGraph, snapshotGraph } from './graph-state.ts';
 export { buildHistoryIndex, type HistoryIndex, historyEnd } from './history-index.ts';
 export { compareIds, IdDictionary } from './id-dictionary.ts';
+export { type MergedGraph, mergeGraphs } from './merge-graphs.ts';
 export { createSampler, fillBatch, type Sampler, type SamplerOptions } from './sampler.ts';
 export { type StaticGraph, staticGraph, type Weighting } from './static-graph.ts';
 export { TemporalGraph } from './temporal-graph.ts';
-export { type GraphSnapshot, restoreGraph, snapshotGraph } from './graph-state.ts';
-export { type MergedGraph, mergeGraphs } from './merge-graphs.ts';

@@ -16,7 +16,9 @@ export interface MergedGraph {
  */
 function eventsNotIn(graph: TemporalGraph, other: TemporalGraph, numbers?: Int32Array): number[] {
   const describe = (owner: TemporalGraph, event: number, renumber?: Int32Array): string => {
-    const ends = [owner.sources[event], owner.targets[event]].map((node) => renumber?.[node] ?? node);
+    const ends = [owner.sources[event], owner.targets[event]].map(
+      (node) => renumber?.[node] ?? node,
+    );
     if (!other.directed && ends[0] > ends[1]) ends.reverse();
     const features = owner.eventFeatures ? rowOf(owner.eventFeatures, event) : '';
     return `${ends} ${owner.weights?.[event] ?? 1} ${features}`;
@@ -66,7 +68,8 @@ export function mergeGraphs(known: TemporalGraph, more: TemporalGraph): MergedGr
     joined.set(fresh.map(valueOfNew), known.eventCount);
     return joined;
   };
-  const grow = (rows: number, matrix?: Matrix) => matrix && createMatrix(rows, matrix.columns, matrix.data);
+  const grow = (rows: number, matrix?: Matrix) =>
+    matrix && createMatrix(rows, matrix.columns, matrix.data);
   const eventFeatures = grow(count, known.eventFeatures);
   if (eventFeatures && more.eventFeatures) {
     for (const [index, event] of fresh.entries()) {
@@ -95,5 +98,8 @@ export function mergeGraphs(known: TemporalGraph, more: TemporalGraph): MergedGr
   );
   // Before the first new event the two graphs agree.
   const first = fresh.length > 0 ? graph.countBefore(more.times[fresh[0]]) : count;
-  return { graph, added: Int32Array.from(eventsNotIn(graph.slice(first), known), (event) => first + event) };
+  return {
+    graph,
+    added: Int32Array.from(eventsNotIn(graph.slice(first), known), (event) => first + event),
+  };
 }

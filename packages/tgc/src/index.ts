@@ -1,1 +1,7 @@
+export type { TgcCheckpoint } from './checkpoint.ts';
+export { fitTgc } from './fit.ts';
+export { TgcModel } from './model.ts';
 export { ClusteringObjective, type LossSettings } from './objective.ts';
+export type { TgcOptions, TgcSettings } from './options.ts';
+export type { TgcSnapshot } from './snapshot.ts';
+export type { UpdateOptions, UpdateSummary } from './update.ts';

@@ -47,7 +47,14 @@ export interface TgcSettings extends TrainingSettings, LossSettings {
 }
 
 const LOSSES: Record<Preset, LossSettings> = {
-  default: { nodeWeight: 1, batchWeight: 1, target: 'start', sharpness: 1, power: 2, centreRate: 1 },
+  default: {
+    nodeWeight: 1,
+    batchWeight: 1,
+    target: 'start',
+    sharpness: 1,
+    power: 2,
+    centreRate: 1,
+  },
   paper: { nodeWeight: 1, batchWeight: 1, target: 'start', sharpness: 1, power: 2, centreRate: 1 },
 };
 

@@ -30,7 +30,8 @@ export interface Trained {
 
 /** A table backbone's embeddings are also its state, and a million rows are too many to hold twice. */
 function shareEqualArray(state: State, { data }: Matrix): State {
-  const bytesOf = (array: ArrayBufferView) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
+  const bytesOf = (array: ArrayBufferView) =>
+    Buffer.from(array.buffer, array.byteOffset, array.byteLength);
   const entries = Object.entries(state).map(([name, array]) => {
     const equal = array instanceof Float32Array && bytesOf(array).equals(bytesOf(data));
     return [name, equal ? data : array];
@@ -45,10 +46,19 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
   const threads = resolveThreads(run.threads);
   const log = run.log ?? { steps: 0, samples: 0, losses: [] };
   using objective = new ClusteringObjective({ ...settings, start, centres, threads });
-  const encoder = await run.backbone.create({ graph, start, settings, preset, seed, threads, device });
+  const encoder = await run.backbone.create({
+    graph,
+    start,
+    settings,
+    preset,
+    seed,
+    threads,
+    device,
+  });
   let lastCheckpoint = performance.now();
   const checkpoint = async () => {
-    await run.onCheckpoint?.(structuredClone(log), {
+    if (!run.onCheckpoint) return;
+    await run.onCheckpoint(structuredClone(log), {
       ...nestState('encoder', await encoder.save()),
       ...nestState('objective', objective.save()),
     });
@@ -61,7 +71,17 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
   try {
     if (run.state) await encoder.restore(unnestState('encoder', run.state));
     if (run.state && run.log) objective.restore(unnestState('objective', run.state));
-    const options = { settings, objective, events, log, seed, threads, onProgress, signal, afterStep };
+    const options = {
+      settings,
+      objective,
+      events,
+      log,
+      seed,
+      threads,
+      onProgress,
+      signal,
+      afterStep,
+    };
     await train(encoder, graph, options).catch(async (error) => {
       if (signal?.aborted && error === signal.reason) await checkpoint();
       throw error;

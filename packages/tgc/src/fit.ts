@@ -1,0 +1,105 @@
+import { type Backbone, checkStart, type TrainingLog } from '@driftgraph/backbone';
+import { chooseClusterCount, groupNodes } from '@driftgraph/clustering';
+import { createMatrix, InputError, type Matrix, type State } from '@driftgraph/core';
+import { startingEmbedding } from '@driftgraph/embed';
+import { checkMemory, resolveThreads } from '@driftgraph/kernels';
+import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import type { TgcCheckpoint } from './checkpoint.ts';
+import { TgcModel } from './model.ts';
+import { resolveTgcSettings, type TgcOptions, type TgcSettings } from './options.ts';
+import { Stopwatch } from './stopwatch.ts';
+import { runTraining } from './training-run.ts';
+
+/** The sampler's records and history index. */
+const BYTES_PER_SAMPLE = 36;
+/** As far as the search for K goes. */
+const MOST_AUTOMATIC_CLUSTERS = 64;
+
+function checkRoom(graph: TemporalGraph, backbone: Backbone, settings: TgcSettings): void {
+  const { nodeCount: nodes } = graph;
+  const { dimensions: width, preset, batchSize, history, negatives } = settings;
+  const clusters = settings.clusters === 'auto' ? MOST_AUTOMATIC_CLUSTERS : settings.clusters;
+  const table = 4 * nodes * width;
+  const encoder = backbone.memory?.({ nodes, width, preset }) ?? 0;
+  const targets = settings.nodeWeight > 0 ? 4 * nodes * clusters : 0;
+  const gradients = 4 * batchSize * (2 + history + negatives) * width;
+  checkMemory(
+    Math.max(table, encoder + targets + gradients),
+    table + Math.max(table, encoder) + 2 * BYTES_PER_SAMPLE * graph.eventCount,
+    'Use fewer dimensions or clusters, or a smaller batch size.',
+  );
+}
+
+function startOfCheckpoint(graph: TemporalGraph, settings: TgcSettings, resume: TgcCheckpoint) {
+  const { start } = resume.state;
+  const same = JSON.stringify(resume.meta.settings) === JSON.stringify(settings);
+  if (!same || start.length !== graph.nodeCount * settings.dimensions) {
+    throw new InputError('The checkpoint is of a run with other data or options.');
+  }
+  return createMatrix(graph.nodeCount, settings.dimensions, start);
+}
+
+/**
+ * Finds the communities of a temporal graph: a starting embedding, then training of the backbone
+ * with TGC's clustering losses, then a grouping of the result. It uses no labels.
+ *
+ * @example
+ * const model = await fitTgc(graph, { backbone: htne(), clusters: 8, seed: 1 });
+ * model.clusterOf('alice');
+ */
+export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise<TgcModel> {
+  const settings = resolveTgcSettings(graph, options);
+  const { backbone, resume, onProgress, signal, device, checkpointSeconds } = options;
+  const run = { seed: settings.seed, threads: resolveThreads(options.threads), onProgress, signal };
+  const given = settings.clusters === 'auto' ? undefined : settings.clusters;
+  checkRoom(graph, backbone, settings);
+  const stopwatch = new Stopwatch();
+
+  let start: Matrix;
+  if (resume) start = startOfCheckpoint(graph, settings, resume);
+  else if (options.start) start = checkStart(graph, options.start);
+  else
+    start = await startingEmbedding(graph, {
+      ...run,
+      dimensions: settings.dimensions,
+      clusters: given,
+    });
+  stopwatch.lap('start');
+
+  const choice = given
+    ? undefined
+    : (resume?.meta.choice ?? (await chooseClusterCount(start, graph, run)));
+  const clusters = given ?? choice?.clusters ?? 1;
+  if (choice) stopwatch.lap('choice');
+
+  const unused = resume || settings.nodeWeight === 0 || settings.epochs === 0;
+  const { centres } = unused
+    ? { centres: createMatrix(clusters, start.columns) }
+    : await groupNodes(start, graph, { ...run, clusters });
+  stopwatch.lap('centres');
+
+  const onCheckpoint = (log: TrainingLog, state: State) =>
+    options.onCheckpoint?.({
+      meta: { settings, choice, log },
+      state: { start: start.data, ...state },
+    });
+  const trained = await runTraining({
+    ...run,
+    graph,
+    backbone,
+    settings,
+    start,
+    centres,
+    device,
+    state: resume?.state,
+    log: structuredClone(resume?.meta.log),
+    checkpointSeconds,
+    onCheckpoint: options.onCheckpoint && onCheckpoint,
+  });
+  stopwatch.lap('training');
+
+  const grouping = await groupNodes(trained.embeddings, graph, { ...run, clusters });
+  stopwatch.lap('grouping');
+  const { seconds } = stopwatch;
+  return new TgcModel({ ...trained, graph, backbone, settings, start, choice, grouping, seconds });
+}

@@ -1,0 +1,43 @@
+import { createMatrix, type Matrix, normaliseRows, rowOf } from '@driftgraph/core';
+import { buildHistoryIndex, type TemporalGraph } from '@driftgraph/temporal-graph';
+
+const lengthOf = (row: Float32Array) =>
+  Math.sqrt(row.reduce((sum, value) => sum + value * value, 0));
+
+/**
+ * `known`, with a row added for each further node of the graph: the mean direction of its placed
+ * neighbours, outwards from the known nodes. A part with no path to them starts at the mean of all.
+ */
+export function placeNewNodes(known: Matrix, graph: TemporalGraph): Matrix {
+  const { columns } = known;
+  const placed = createMatrix(graph.nodeCount, columns, known.data);
+  const { offsets, neighbours } = buildHistoryIndex(graph, true);
+  const neighboursOf = (node: number) => neighbours.subarray(offsets[node], offsets[node + 1]);
+  const newNodes = Array.from({ length: graph.nodeCount - known.rows }, (_, i) => known.rows + i);
+
+  const mean = new Float32Array(columns);
+  let usualLength = 0;
+  for (let node = 0; node < known.rows; node++) {
+    const row = rowOf(known, node);
+    for (let i = 0; i < columns; i++) mean[i] += row[i] / known.rows;
+    usualLength += lengthOf(row) / known.rows;
+  }
+
+  const hops = new Float64Array(graph.nodeCount).fill(Infinity, known.rows);
+  const queue = newNodes.filter((node) => neighboursOf(node).some((other) => other < known.rows));
+  for (const node of queue) hops[node] = 1;
+  for (const node of queue) {
+    const row = rowOf(placed, node);
+    for (const other of neighboursOf(node)) {
+      if (hops[other] < hops[node]) {
+        for (let i = 0; i < columns; i++) row[i] += placed.data[other * columns + i];
+      } else if (hops[other] === Infinity) {
+        hops[other] = hops[node] + 1;
+        queue.push(other);
+      }
+    }
+    normaliseRows({ rows: 1, columns, data: row }, usualLength);
+  }
+  for (const node of newNodes) if (hops[node] === Infinity) rowOf(placed, node).set(mean);
+  return placed;
+}

@@ -1,0 +1,73 @@
+import { resolveSettings } from '@driftgraph/backbone';
+import { regroupNodes } from '@driftgraph/clustering';
+import { deriveSeed, InputError, nestState, type RunOptions } from '@driftgraph/core';
+import { mergeGraphs, type TemporalGraph } from '@driftgraph/temporal-graph';
+import type { ModelParts } from './model-parts.ts';
+import { placeNewNodes } from './place-new-nodes.ts';
+import { Stopwatch } from './stopwatch.ts';
+import { runTraining } from './training-run.ts';
+
+export interface UpdateOptions extends RunOptions {
+  /** Passes over the new events. */
+  readonly epochs?: number;
+  readonly device?: string;
+}
+
+export interface UpdateSummary {
+  readonly newEvents: number;
+  readonly newNodes: number;
+  /** How many of the nodes known before are now in another cluster. */
+  readonly moved: number;
+}
+
+const EPOCHS = 2;
+
+export async function updateModel(
+  before: ModelParts,
+  events: TemporalGraph,
+  options: UpdateOptions,
+): Promise<{ parts: ModelParts; summary: UpdateSummary }> {
+  const { backbone, settings: fitted } = before;
+  if (backbone?.name !== fitted.backbone) {
+    throw new InputError(`To update this model, restore it with its backbone, ${fitted.backbone}.`);
+  }
+  const stopwatch = new Stopwatch();
+  const { graph, added } = mergeGraphs(before.graph, events);
+  const counts = { newEvents: added.length, newNodes: graph.nodeCount - before.graph.nodeCount };
+  if (graph === before.graph) return { parts: before, summary: { ...counts, moved: 0 } };
+  const start = placeNewNodes(before.start, graph);
+  stopwatch.lap('start');
+
+  // A memory cannot take the same event twice, or one out of turn: it has to go through them all again.
+  const inOrder = backbone.needsTimeOrder;
+  const epochs = options.epochs ?? (inOrder ? 1 : Math.min(EPOCHS, fitted.epochs));
+  const replay = inOrder && (epochs > 1 || added[0] < before.graph.eventCount);
+  const settings = {
+    ...fitted,
+    ...resolveSettings(graph, backbone, fitted.preset, { ...fitted, epochs }),
+    seed: deriveSeed(options.seed ?? fitted.seed, graph.eventCount) >>> 0,
+  };
+  const { threads, onProgress, signal, device } = options;
+  const run = { threads, onProgress, signal };
+  const trained = await runTraining({
+    ...run,
+    graph,
+    backbone,
+    settings,
+    start,
+    device,
+    centres: before.grouping.centres,
+    state: nestState('encoder', before.encoderState),
+    events: replay ? undefined : added,
+  });
+  stopwatch.lap('training');
+
+  const { assignments } = before.grouping;
+  const grouping = await regroupNodes(trained.embeddings, graph, { ...run, ...before.grouping });
+  stopwatch.lap('grouping');
+  const moved = assignments.filter(
+    (cluster, node) => cluster !== grouping.assignments[node],
+  ).length;
+  const parts = { ...before, ...trained, graph, start, grouping, seconds: stopwatch.seconds };
+  return { parts, summary: { ...counts, moved } };
+}
