@@ -245,12 +245,25 @@ importers:
       '@driftgraph/core':
         specifier: workspace:^
         version: link:../core
+      '@driftgraph/embed':
+        specifier: workspace:^
+        version: link:../embed
       '@driftgraph/kernels':
         specifier: workspace:^
         version: link:../kernels
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../temporal-graph
+    devDependencies:
+      '@driftgraph/datasets':
+        specifier: workspace:^
+        version: link:../datasets
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../eval
+      '@driftgraph/htne':
+        specifier: workspace:^
+        version: link:../htne
 
   packages/tgn:
     dependencies:
