@@ -28,7 +28,7 @@ export interface LabelledGraph {
 }
 
 /** Community `c` has the seats from `bounds[c]` up to `bounds[c + 1]`, and at least two. */
-function communityBounds(nodes: number, communities: number | readonly number[]): number[] {
+export function communityBounds(nodes: number, communities: number | readonly number[]): number[] {
   const count = typeof communities === 'number' ? communities : communities.length;
   checkInteger('communities', count, 1, Math.floor(nodes / 2));
   const shares = typeof communities === 'number' ? new Array(count).fill(1) : communities;
