@@ -38,7 +38,44 @@ importers:
 
   bench: {}
 
-  examples: {}
+  examples:
+    dependencies:
+      '@driftgraph/backbone':
+        specifier: workspace:^
+        version: link:../packages/backbone
+      '@driftgraph/clustering':
+        specifier: workspace:^
+        version: link:../packages/clustering
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@driftgraph/datasets':
+        specifier: workspace:^
+        version: link:../packages/datasets
+      '@driftgraph/embed':
+        specifier: workspace:^
+        version: link:../packages/embed
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../packages/eval
+      '@driftgraph/htne':
+        specifier: workspace:^
+        version: link:../packages/htne
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../packages/temporal-graph
+      '@driftgraph/tensor':
+        specifier: workspace:^
+        version: link:../packages/tensor
+      '@driftgraph/tgc':
+        specifier: workspace:^
+        version: link:../packages/tgc
+      '@driftgraph/tgn':
+        specifier: workspace:^
+        version: link:../packages/tgn
+      '@driftgraph/trend':
+        specifier: workspace:^
+        version: link:../packages/trend
 
   packages/backbone:
     dependencies:

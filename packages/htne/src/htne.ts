@@ -4,8 +4,9 @@ import {
   type BackboneContext,
   type Encoder,
 } from '@driftgraph/backbone';
-import { checkChoice, checkNumber, nestState, withDefaults } from '@driftgraph/core';
+import { checkChoice, checkNumber, nestState, unnestState, withDefaults } from '@driftgraph/core';
 import { Arena } from '@driftgraph/kernels';
+import { LinkScorer } from './link-scores.ts';
 import { createParameters, type Optimiser } from './optimiser.ts';
 import { PRESETS, trainingDefaults } from './presets.ts';
 import { TableDescent } from './table-descent.ts';
@@ -17,13 +18,20 @@ export interface HtneOptions {
   optimiser: Optimiser;
 }
 
-function createEncoder({ start, threads }: BackboneContext, options: HtneOptions): Encoder {
+function createEncoder(context: BackboneContext, options: HtneOptions): Encoder {
+  const { graph, start, settings, threads } = context;
   const { margin, optimiser } = options;
   const arena = new Arena();
   const embedding = createParameters(arena, start.data, optimiser);
   const decay = createParameters(arena, new Float32Array(start.rows).fill(1), optimiser);
   const table = { ...start, data: embedding.values };
   const steps = new Float64Array(1);
+  const learned = arrayState({
+    ...nestState('embedding', { ...embedding }),
+    ...nestState('decay', { ...decay }),
+    steps,
+  });
+  const scorer = new LinkScorer(graph, table, decay.values, settings.history);
   let descent: TableDescent | undefined;
   return {
     step(batch, { learningRate, extraLoss }) {
@@ -42,11 +50,13 @@ function createEncoder({ start, threads }: BackboneContext, options: HtneOptions
       );
     },
     embeddings: () => table,
-    ...arrayState({
-      ...nestState('embedding', { ...embedding }),
-      ...nestState('decay', { ...decay }),
-      steps,
-    }),
+    score: (pairs) => scorer.score(pairs),
+    observe: (events) => scorer.observe(events),
+    save: () => ({ ...learned.save(), ...nestState('links', scorer.save()) }),
+    restore(state) {
+      learned.restore(state);
+      scorer.restore(unnestState('links', state));
+    },
     dispose() {
       descent?.[Symbol.dispose]();
       arena[Symbol.dispose]();

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
+import { isDeepStrictEqual } from 'node:util';
 import type { Batch } from '@driftgraph/temporal-graph';
 import type { Encoder } from '../backbone.ts';
 import { Probe } from './trial.ts';
 
 const LEARNING_RATE = 1e-3;
 const NUDGE = 4e-3;
-const ENTRIES_PER_ARRAY = 3;
+/** About this many values are tried, shared among the arrays. */
+const ENTRIES = 48;
 /** A change in the loss below this share of its size may be float32's rounding. */
 const ROUNDING = 2e-6;
 
@@ -32,19 +34,22 @@ export async function checkGradient(
   };
   const [still, moved] = [await stateAfter(0), await stateAfter(LEARNING_RATE)];
 
+  // An optimiser's moments and a memory change even at a rate of 0. Parameters do not.
+  const learned = Object.entries(before).filter(
+    ([name, values]) =>
+      isDeepStrictEqual(values, still[name]) && !isDeepStrictEqual(values, moved[name]),
+  );
+
   let checked = 0;
-  for (const [name, values] of Object.entries(before)) {
+  for (const [name, values] of learned) {
     const lossWith = async (entry: number, change: number) => {
       const nudged = values.slice();
       nudged[entry] += change;
       await encoder.restore({ ...before, [name]: nudged });
       return step(0);
     };
-    const entries = [...values.keys()].filter(
-      (entry) => values[entry] === still[name][entry] && values[entry] !== moved[name][entry],
-    );
-    const spacing = Math.ceil(entries.length / ENTRIES_PER_ARRAY);
-    for (const entry of entries.filter((_, i) => i % spacing === 0)) {
+    const spacing = Math.ceil(values.length / Math.ceil(ENTRIES / learned.length));
+    for (let entry = spacing >> 1; entry < values.length; entry += spacing) {
       const [below, above] = [await lossWith(entry, -NUDGE), await lossWith(entry, NUDGE)];
       const noise = ROUNDING * (Math.abs(at) + extraStrength * batch.nodes.length);
       // Near a kink or a minimum, the two sides disagree and tell nothing.
@@ -53,7 +58,7 @@ export async function checkGradient(
       checked++;
       assert.ok(
         (moved[name][entry] - values[entry]) * (above - below) < 0,
-        `A step moved "${name}"[${entry}] uphill: its gradient is wrong.`,
+        `A step did not move "${name}"[${entry}] downhill: its gradient is wrong.`,
       );
     }
   }

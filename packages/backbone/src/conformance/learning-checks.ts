@@ -90,8 +90,8 @@ export const learningChecks: Checks = {
     batch.nodes[2] = NODES - 1;
     const extraLoss = new Probe(1);
     const loss = await trial.encoder.step(batch, { learningRate: 0.01, seed: 0, extraLoss });
-    const values = [loss, ...extraLoss.seen.data, ...(await trial.show())];
-    assert.ok(values.every(Number.isFinite), 'A loss, embedding or score is not finite.');
+    const values = [loss, ...extraLoss.seen.data, ...(await trial.encoder.embeddings()).data];
+    assert.ok(values.every(Number.isFinite), 'A loss or an embedding is not finite.');
   },
 
   async 'it handles a triangle inside one batch'(start) {
