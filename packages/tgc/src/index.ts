@@ -4,4 +4,11 @@ export { TgcModel } from './model.ts';
 export { ClusteringObjective, type LossSettings } from './objective.ts';
 export type { TgcOptions, TgcSettings } from './options.ts';
 export type { TgcSnapshot } from './snapshot.ts';
+export {
+  type CommunityTimeline,
+  type TrackedChange,
+  type TrackedWindow,
+  type TrackOptions,
+  trackCommunities,
+} from './tracking/track-communities.ts';
 export type { UpdateOptions, UpdateSummary } from './update.ts';

@@ -1,0 +1,85 @@
+import { boostOf, mixingOf, sumOf } from './block-model.ts';
+
+/** Two groups of nodes in one slice. */
+export interface PairCounts {
+  readonly sizes: readonly [number, number];
+  readonly shares: readonly [number, number];
+  readonly inside: readonly [number, number];
+  /** The weight of the links between the two, and what it would be if all links were random. */
+  readonly cut: number;
+  readonly randomCut: number;
+  /** The same two for all other pairs of communities. */
+  readonly otherCut: number;
+  readonly otherRandomCut: number;
+  /** The nodes that came from the other of the two, and those that came from anywhere else. */
+  readonly switches: number;
+  readonly arrivals: number;
+}
+
+export interface PairVerdict {
+  /** For each slice, whether the two are better apart. */
+  readonly apart: boolean[];
+  /** In nats: how much better this is than never apart, and than always apart. */
+  readonly overTogether: number;
+  readonly overApart: number;
+}
+
+/** In nats: the price of stating that two groups part or join, and when. */
+const EVENT_COST = 4;
+
+/** The nats that it takes to say which `some` of `all` nodes are meant. */
+const choiceCost = (some: number, all: number) =>
+  some <= 0 || some >= all
+    ? 0
+    : some * Math.log(all / some) + (all - some) * Math.log(all / (all - some));
+
+/** The log of how much likelier the links are if the two are apart. */
+function separation(pair: PairCounts, overallMixing: number): number {
+  const { shares, inside, cut } = pair;
+  const mixing = mixingOf(pair.otherCut, pair.otherRandomCut, overallMixing);
+  return (
+    inside[0] * Math.log(boostOf(shares[0], mixing)) +
+    inside[1] * Math.log(boostOf(shares[1], mixing)) -
+    (inside[0] + inside[1] + cut) * Math.log(boostOf(shares[0] + shares[1], mixing))
+  );
+}
+
+/**
+ * Finds the slices in which two groups are better apart, by the Viterbi algorithm. Being apart must
+ * explain the links well enough to pay for saying who is in which, times `priceOfLabels`.
+ * A slice in which one of them is empty is undefined.
+ */
+export function testPair(pairs: (PairCounts | undefined)[], priceOfLabels: number): PairVerdict {
+  const present = pairs.filter((pair) => pair !== undefined);
+  // The pair's own links set the mixing only where there are no other communities.
+  const overallMixing =
+    sumOf(present, (pair) => pair.otherCut + 0.01 * pair.cut) /
+    (sumOf(present, (pair) => pair.otherRandomCut + 0.01 * pair.randomCut) || 1);
+  let [together, apart, alwaysApart] = [0, -Infinity, 0];
+  const wasApart = pairs.map((pair, slice) => {
+    const isJoining = apart - EVENT_COST > together;
+    const joined = isJoining ? apart - EVENT_COST : together;
+    if (!pair) {
+      alwaysApart -= pairs[slice - 1] ? EVENT_COST : 0;
+      [together, apart] = [joined, -Infinity];
+      return { ifTogether: isJoining, ifApart: false };
+    }
+    const size = pair.sizes[0] + pair.sizes[1];
+    const naming = priceOfLabels * choiceCost(pair.sizes[0], size);
+    const parting = naming + (slice > 0 ? EVENT_COST : 0);
+    const keeping =
+      priceOfLabels * choiceCost(pair.switches, size) + (naming * pair.arrivals) / size;
+    const gain = separation(pair, overallMixing);
+    const isStaying = apart - keeping > together - parting;
+    [together, apart] = [joined, gain + Math.max(apart - keeping, together - parting)];
+    alwaysApart += gain - (pairs[slice - 1] ? keeping : parting);
+    return { ifTogether: isJoining, ifApart: isStaying };
+  });
+  const verdicts = new Array<boolean>(pairs.length);
+  for (let slice = pairs.length - 1, isApart = apart > together; slice >= 0; slice--) {
+    verdicts[slice] = isApart;
+    isApart = isApart ? wasApart[slice].ifApart : wasApart[slice].ifTogether;
+  }
+  const best = Math.max(together, apart);
+  return { apart: verdicts, overTogether: best, overApart: best - alwaysApart };
+}
