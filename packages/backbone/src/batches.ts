@@ -10,8 +10,9 @@ const fillChunk = defineTask(
   ({ sampler, batch }: { sampler: Sampler; batch: Batch }) =>
     (chunk, values) => {
       const from = chunk * SAMPLES_PER_CHUNK;
-      const to = Math.min(from + SAMPLES_PER_CHUNK, values[2]);
-      fillBatch(sampler, batch, values[0], values[1], from, to);
+      const to = Math.min(from + SAMPLES_PER_CHUNK, values[2] | 0);
+      // As integers, or each remainder would be taken in floating point.
+      fillBatch(sampler, batch, values[0] | 0, values[1] | 0, from, to);
     },
 );
 

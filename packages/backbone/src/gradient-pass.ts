@@ -12,7 +12,13 @@ import {
 } from '@driftgraph/kernels';
 import { type Batch, SOURCE } from '@driftgraph/temporal-graph';
 import type { RowGradient } from './extra-loss.ts';
-import { CHUNK_SIZE, countChunks, type LossTerm, type TermWork } from './loss-term.ts';
+import {
+  CHUNK_SIZE,
+  countChunks,
+  type LossTerm,
+  type SourceChunk,
+  type TermWork,
+} from './loss-term.ts';
 import { createSampleScratch, type SampleScratch, SampleView } from './sample-view.ts';
 
 interface ThreadScratch {
@@ -42,6 +48,32 @@ const gradientsOfChunk = defineTask(import.meta.url, 'gradients', (state: PassSt
   const view = new SampleView(batch, table, width, sample);
   const writer = new RowWriter(updates);
   const slots = new Int32Array(batch.nodes.length);
+  const sources: SourceChunk = {
+    chunk: 0,
+    count: 0,
+    nodes: new Int32Array(CHUNK_SIZE),
+    weights: new Float64Array(CHUNK_SIZE),
+    table,
+    rows: sourceRows,
+    gradients: updates.values,
+    slots: sourceSlots,
+  };
+  /** Where a slot is among the sources. An entry left by an earlier chunk fails the check below. */
+  const sourceOfSlot = new Int32Array(updates.slotsPerChunk);
+
+  function addSource(at: number, weight: number): void {
+    let source = sourceOfSlot[slots[at]];
+    const listed = source < sources.count && sourceSlots[source] === slots[at];
+    if (!listed || sources.nodes[source] !== batch.nodes[at]) {
+      source = sources.count++;
+      sourceOfSlot[slots[at]] = source;
+      sources.nodes[source] = batch.nodes[at];
+      sources.weights[source] = 0;
+      sourceRows[source] = rows[at];
+      sourceSlots[source] = slots[at];
+    }
+    sources.weights[source] += weight;
+  }
 
   return (chunk, values) => {
     const first = chunk * CHUNK_SIZE;
@@ -57,6 +89,9 @@ const gradientsOfChunk = defineTask(import.meta.url, 'gradients', (state: PassSt
     view.beginChunk(touched);
 
     sums.fill(0);
+    sources.chunk = chunk;
+    sources.count = 0;
+    sources.gradients = gradients;
     for (let i = 0; i < count; i++) {
       const index = first + i;
       const weight = batch.weights[index];
@@ -65,11 +100,9 @@ const gradientsOfChunk = defineTask(import.meta.url, 'gradients', (state: PassSt
         sums[term] += weight * (terms[term].ofSample?.(view) ?? 0);
       }
       view.flush(gradients, weight);
-      sourceRows[i] = rows[index * stride + SOURCE];
-      sourceSlots[i] = slots[index * stride + SOURCE];
+      addSource(index * stride + SOURCE, weight);
     }
     view.endChunk(gradients, touched);
-    const sources = { batch, first, count, table, rows: sourceRows, gradients, slots: sourceSlots };
     for (let term = 0; term < terms.length; term++) {
       losses[chunk * terms.length + term] = sums[term] + (terms[term].ofSources?.(sources) ?? 0);
     }

@@ -1,5 +1,4 @@
 import type { Portable } from '@driftgraph/kernels';
-import type { Batch } from '@driftgraph/temporal-graph';
 import type { SampleView } from './sample-view.ts';
 
 /** A batch is cut into chunks of this many samples, whatever the number of threads. */
@@ -7,14 +6,18 @@ export const CHUNK_SIZE = 32;
 
 export const countChunks = (samples: number): number => Math.ceil(samples / CHUNK_SIZE);
 
-/** The sources of one chunk: sample `first + i` has table row `rows[i]` and gradient row `slots[i]`. */
+/** The `count` different sources of one chunk. The lists have an entry for each. */
 export interface SourceChunk {
-  readonly batch: Batch;
-  readonly first: number;
-  readonly count: number;
+  chunk: number;
+  count: number;
+  readonly nodes: Int32Array;
+  /** The summed weight of its samples. */
+  readonly weights: Float64Array;
   readonly table: Float32Array;
+  /** Its row in `table`. */
   readonly rows: Int32Array;
-  readonly gradients: Float32Array;
+  gradients: Float32Array;
+  /** Its row in `gradients`. */
   readonly slots: Int32Array;
 }
 

@@ -3,7 +3,7 @@ import { type AliasTable, drawAlias, negativeTable } from './alias-table.ts';
 import { type Batch, FIRST_NEGATIVE, SOURCE, TARGET } from './batch.ts';
 import { firstAtOrAfter } from './bisect.ts';
 import { buildHistoryIndex } from './history-index.ts';
-import { permute } from './permutation.ts';
+import { shuffleInRuns } from './permutation.ts';
 import type { TemporalGraph } from './temporal-graph.ts';
 
 export interface SamplerOptions {
@@ -58,14 +58,18 @@ export function createSampler(graph: TemporalGraph, options: SamplerOptions): Sa
   const count = eventCount * (directed ? 1 : 2);
   const records = sharedArray(Int32Array, count * RECORD);
   const historyEnds = offsets.slice();
-  let at = 0;
+  const shuffled = options.order === 'shuffled';
+  // Shuffled samples are stored source by source, and the others in time order.
+  const nextOfSource = offsets.slice();
+  const bySource = shuffled && !options.events;
+  let next = 0;
   const record = (source: number, target: number, event: number) => {
+    const at = RECORD * (bySource ? nextOfSource[source]++ : next++);
     while (neighbourTimes[historyEnds[source]] < times[event]) historyEnds[source]++;
     records[at + RECORD_SOURCE] = source;
     records[at + RECORD_TARGET] = target;
     records[at + RECORD_EVENT] = event;
     records[at + RECORD_HISTORY_END] = historyEnds[source];
-    at += RECORD;
   };
   for (let i = 0; i < eventCount; i++) {
     const event = options.events?.[i] ?? i;
@@ -76,7 +80,7 @@ export function createSampler(graph: TemporalGraph, options: SamplerOptions): Sa
   const weights = options.weights ?? graph.weights;
   return {
     count,
-    shuffled: options.order === 'shuffled',
+    shuffled,
     negativeSharing: options.negativeSharing,
     span: graph.span,
     records,
@@ -144,7 +148,7 @@ export function fillBatch(
   // Short passes let the cache misses of different samples overlap.
   for (let sample = from; sample < to; sample++) {
     events[sample] = sampler.shuffled
-      ? permute(position + sample, count, orderSeed)
+      ? shuffleInRuns(position + sample, count, orderSeed)
       : position + sample;
   }
   for (let sample = from; sample < to; sample++) {

@@ -11,7 +11,6 @@ import {
   type Portable,
   pairedDots,
 } from '@driftgraph/kernels';
-import { SOURCE } from '@driftgraph/temporal-graph';
 
 interface NodeLossScratch {
   readonly dots: Float32Array;
@@ -54,23 +53,16 @@ export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePort
     const kernels = new Float64Array(clusters);
     const centreMix = new Float64Array(clusters);
 
-    function ofSources({
-      batch,
-      first,
-      count,
-      table,
-      rows,
-      gradients,
-      slots,
-    }: SourceChunk): number {
+    function ofSources(sources: SourceChunk): number {
+      const { chunk, count, nodes, weights, table, rows, gradients, slots } = sources;
       dotRows(dots, table, rows, count, centres, null, clusters, width);
       pairedDots(squares, table, rows, table, rows, count, width);
       pairedDots(centreSquares, centres, null, centres, null, clusters, width);
       centreMix.fill(0);
       let loss = 0;
       for (let i = 0; i < count; i++) {
-        const target = batch.nodes[(first + i) * batch.stride + SOURCE] * (clusters + 1);
-        const share = weight * batch.weights[first + i];
+        const target = nodes[i] * (clusters + 1);
+        const share = weight * weights[i];
         let total = 0;
         let divergence = targets[target + clusters];
         for (let k = 0; k < clusters; k++) {
@@ -93,7 +85,7 @@ export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePort
       }
       mixRows(gradients, slots, count, mix, centres, null, clusters, width);
       addRows(gradients, slots, table, rows, count, width, ownMix);
-      const centreGradient = state.centreGradients[first / CHUNK_SIZE];
+      const centreGradient = state.centreGradients[chunk];
       for (let k = 0; k < clusters; k++) centreSquares[k] = centreMix[k];
       clear(centreGradient);
       addRows(centreGradient, null, centres, null, clusters, width, centreSquares);
