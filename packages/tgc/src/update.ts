@@ -10,6 +10,9 @@ import { runTraining } from './training-run.ts';
 export interface UpdateOptions extends RunOptions {
   /** Passes over the new events. */
   readonly epochs?: number;
+  /** Default: as in the fit, and so is `learningRate`. */
+  readonly batchSize?: number;
+  readonly learningRate?: number;
   readonly device?: string;
 }
 
@@ -42,9 +45,15 @@ export async function updateModel(
   const inOrder = backbone.needsTimeOrder;
   const epochs = options.epochs ?? (inOrder ? 1 : Math.min(EPOCHS, fitted.epochs));
   const replay = inOrder && (epochs > 1 || added[0] < before.graph.eventCount);
+  const { batchSize = fitted.batchSize, learningRate = fitted.learningRate } = options;
   const settings = {
     ...fitted,
-    ...resolveSettings(graph, backbone, fitted.preset, { ...fitted, epochs }),
+    ...resolveSettings(graph, backbone, fitted.preset, {
+      ...fitted,
+      epochs,
+      batchSize,
+      learningRate,
+    }),
     seed: deriveSeed(options.seed ?? fitted.seed, graph.eventCount) >>> 0,
   };
   const { threads, onProgress, signal, device } = options;
