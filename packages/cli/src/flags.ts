@@ -53,7 +53,7 @@ export function addMachineFlags(command: Command): Command {
 export function addOutputFlags(command: Command): Command {
   return command
     .optionsGroup('Output:')
-    .option('--out <dir>', 'the folder for the results; without it nothing is written')
+    .option('--out <dir>', 'the folder to write the results to')
     .option('--force', 'replace an earlier run there; other files are never replaced');
 }
 
@@ -97,4 +97,12 @@ export function addClusteringFlags(command: Command): Command {
 /** The environment keeps a password out of the list of processes and the shell's history. */
 export function redisFlag(description: string): Option {
   return new Option('--redis <url>', description).env('DRIFTGRAPH_REDIS');
+}
+
+/** For the commands that end with one clustering. */
+export function addResultFlags(command: Command): Command {
+  return command
+    .optionsGroup('Output:')
+    .option('--labels <file>', 'true labels of some or all nodes; they only score the result')
+    .option('--soft', "also write each node's share in each cluster, as memberships.csv");
 }

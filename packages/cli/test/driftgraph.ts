@@ -37,3 +37,13 @@ export async function refusalOf(...args: (string | number)[]) {
   expect(stderr).not.toMatch(/^\s+at /m);
   return stderr;
 }
+
+/** Resolves when a running process prints text that matches. */
+export function printed(child: ChildProcess, pattern: RegExp) {
+  return new Promise<void>((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (piece) => pattern.test(piece) && resolve());
+    }
+    child.on('close', () => reject(new Error(`The process ended without printing ${pattern}.`)));
+  });
+}

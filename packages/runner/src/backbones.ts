@@ -3,7 +3,13 @@ import { pathToFileURL } from 'node:url';
 import type { Backbone } from '@driftgraph/backbone';
 import { InputError } from '@driftgraph/core';
 
-export const BACKBONE_NAMES: readonly string[] = ['htne', 'tgn', 'trend'];
+const BACKBONES: Record<string, (options?: object) => Promise<Backbone>> = {
+  htne: async (options) => (await import('@driftgraph/htne')).htne(options),
+  tgn: async (options) => (await import('@driftgraph/tgn')).tgn(options),
+  trend: async (options) => (await import('@driftgraph/trend')).trend(options),
+};
+
+export const BACKBONE_NAMES: readonly string[] = Object.keys(BACKBONES);
 
 async function importBackbone(path: string, options?: object): Promise<Backbone> {
   if (!existsSync(path) || !/\.[cm]?[jt]s$/.test(path)) {
@@ -29,5 +35,5 @@ async function importBackbone(path: string, options?: object): Promise<Backbone>
  */
 export async function loadBackbone(nameOrPath = 'htne', options?: object): Promise<Backbone> {
   if (!BACKBONE_NAMES.includes(nameOrPath)) return importBackbone(nameOrPath, options);
-  return (await import(`@driftgraph/${nameOrPath}`))[nameOrPath](options);
+  return BACKBONES[nameOrPath](options);
 }

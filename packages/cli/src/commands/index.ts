@@ -1,6 +1,17 @@
 import type { Command } from 'commander';
+import { addCluster } from './cluster.ts';
 import { addSample } from './sample.ts';
 import { addScore } from './score.ts';
+import { addSweep } from './sweep.ts';
+import { addUpdate } from './update.ts';
+import { addWorker } from './worker.ts';
 
 /** In the order that the help lists them. */
-export const COMMANDS: ((program: Command) => void)[] = [addSample, addScore];
+export const COMMANDS: ((program: Command) => void)[] = [
+  addCluster,
+  addUpdate,
+  addScore,
+  addSample,
+  addSweep,
+  addWorker,
+];

@@ -1,0 +1,51 @@
+import type { ClusterOptions, ClusterSummary } from '@driftgraph/runner';
+import type { Command } from 'commander';
+import { type CommonFlags, defineCommand, perform } from '../command.ts';
+import {
+  addClusteringFlags,
+  addReadingFlags,
+  addResultFlags,
+  addTrainingFlags,
+  nonNegativeNumber,
+} from '../flags.ts';
+import { describeChoice, describeModel } from '../model-text.ts';
+
+const NO_STRUCTURE =
+  'This graph shows no community structure: no way to split it does better than chance would.';
+
+function describe(summary: ClusterSummary, out?: string): string {
+  const { choice } = summary;
+  return [
+    choice && describeChoice(choice),
+    choice?.hasStructure === false && NO_STRUCTURE,
+    describeModel(summary),
+    out ? `The results are in ${out}.` : 'Nothing was written. Pass --out DIR to keep the results.',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function addCluster(program: Command): void {
+  const command = defineCommand(
+    program,
+    'cluster',
+    'Find the communities in a log of events.',
+    'cluster calls.csv --out runs/calls',
+    'cluster calls.csv --clusters 8 --labels teams.csv --backbone tgn',
+  ).argument('<events>', 'a file with a source, a target and a time in each row');
+  addClusteringFlags(command);
+  addResultFlags(addTrainingFlags(command))
+    .option('--resume', 'go on with the interrupted run in --out')
+    .option(
+      '--checkpoint-seconds <s>',
+      'time between checkpoints (default: 60)',
+      nonNegativeNumber,
+    );
+  addReadingFlags(command).action((events: string, flags: ClusterOptions & CommonFlags) =>
+    perform(flags, async (context) => {
+      const { runCluster } = await import('@driftgraph/runner');
+      const json = await runCluster(events, flags, context);
+      return { json, text: describe(json, flags.out) };
+    }),
+  );
+}

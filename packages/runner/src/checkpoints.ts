@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InputError, type State } from '@driftgraph/core';
+import { encodeModelFile, readModelFile, writeModelFile } from '@driftgraph/store';
+import { CHECKPOINT_FILE, type RunFolder } from './run-folder.ts';
+
+/** Work in progress, or its input, as JSON and arrays. */
+interface Snapshot<Meta> {
+  readonly meta: Meta;
+  readonly state: State;
+}
+
+/** What two runs must share for one to go on from the other. */
+export interface RunIdentity {
+  /** A hash of the input as it was understood, so a file's name and row order do not count. */
+  readonly data: string;
+  readonly settings: object;
+}
+
+export function identityOf({ meta, state }: Snapshot<unknown>, settings: object): RunIdentity {
+  const hash = createHash('sha256');
+  for (const piece of encodeModelFile({ kind: 'input', metadata: meta, arrays: state })) {
+    hash.update(piece);
+  }
+  return { data: hash.digest('hex'), settings };
+}
+
+/** Throws unless the run in `path` has the same data and settings. */
+export function checkSameRun(path: string, saved: RunIdentity, now: RunIdentity): void {
+  const refuse = (difference: string) => {
+    throw new InputError(
+      `The run in ${path} had ${difference}. Resume it with the same, or pass --force without --resume to start again.`,
+    );
+  };
+  if (saved.data !== now.data) refuse('other data');
+  const [before, after]: Record<string, unknown>[] = [{ ...saved.settings }, { ...now.settings }];
+  for (const name of Object.keys({ ...before, ...after })) {
+    const [was, is] = [before[name], after[name]].map((value) => JSON.stringify(value));
+    if (was !== is) refuse(`other options: ${name} was ${was}, and is now ${is}`);
+  }
+}
+
+/** The checkpoint of one run in its folder. Writing the run's results removes it. */
+export class Checkpoints<Meta> {
+  readonly #folder: string;
+  readonly #path: string;
+  readonly #kind: string;
+  readonly #identity: RunIdentity;
+  #saved = false;
+
+  constructor(folder: RunFolder, kind: string, identity: RunIdentity) {
+    this.#folder = folder.path;
+    this.#path = join(folder.path, CHECKPOINT_FILE);
+    this.#kind = `${kind}-checkpoint`;
+    this.#identity = identity;
+  }
+
+  async read(): Promise<Snapshot<Meta> | undefined> {
+    if (!existsSync(this.#path)) return undefined;
+    const { metadata, arrays } = await readModelFile<{ identity: RunIdentity; meta: Meta }>(
+      this.#path,
+      this.#kind,
+    );
+    checkSameRun(this.#folder, metadata.identity, this.#identity);
+    this.#saved = true;
+    return { meta: metadata.meta, state: arrays };
+  }
+
+  async write({ meta, state }: Snapshot<Meta>): Promise<void> {
+    await mkdir(this.#folder, { recursive: true });
+    const metadata = { identity: this.#identity, meta };
+    await writeModelFile(this.#path, { kind: this.#kind, metadata, arrays: state });
+    this.#saved = true;
+  }
+
+  /** What to tell a user who stopped the run. */
+  get advice(): string {
+    return this.#saved
+      ? `Saved a checkpoint in ${this.#folder}. To go on, run the same command with --resume.`
+      : 'Training had not begun, so there was nothing to save.';
+  }
+}

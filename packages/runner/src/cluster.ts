@@ -1,0 +1,145 @@
+import { InputError } from '@driftgraph/core';
+import { type EventOptions, loadEvents } from '@driftgraph/datasets';
+import { snapshotGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
+import {
+  fitTgc,
+  resolveTgcSettings,
+  type TgcCheckpoint,
+  type TgcModel,
+  type TgcOptions,
+} from '@driftgraph/tgc';
+import { BACKBONE_NAMES, loadBackbone } from './backbones.ts';
+import { Checkpoints, checkSameRun, identityOf, type RunIdentity } from './checkpoints.ts';
+import {
+  clusterFileNames,
+  clusterFiles,
+  type ModelSummary,
+  readLabelsFor,
+  summariseModel,
+} from './cluster-results.ts';
+import type { RunContext } from './run-context.ts';
+import { claimRunFolder, type OutputOptions } from './run-folder.ts';
+import { Stopwatch } from './stopwatch.ts';
+
+type FitOptions = Omit<
+  TgcOptions,
+  'backbone' | 'start' | 'resume' | 'onCheckpoint' | keyof RunContext
+>;
+
+export interface ClusterOptions extends FitOptions, EventOptions, OutputOptions {
+  /** A name, or the path of a module. Default `htne`. */
+  backbone?: string;
+  /** Handed to the function that makes the backbone. */
+  backboneOptions?: object;
+  /** A file of true labels. They only score the finished result. */
+  labels?: string;
+  /** Also write each node's share in each cluster. */
+  soft?: boolean;
+  /** Go on with the run in `out`. */
+  resume?: boolean;
+}
+
+export interface ClusterSummary extends ModelSummary {
+  samplesPerSecond: number;
+  /** By phase, and the `total`. */
+  seconds: Record<string, number>;
+}
+
+/** Fits so that an abort loses no training: it leaves a checkpoint, or comes too late to count. */
+async function fitWithCheckpoints(
+  graph: TemporalGraph,
+  options: TgcOptions,
+  { onProgress, onNote, signal }: RunContext,
+  checkpoints?: Checkpoints<TgcCheckpoint['meta']>,
+): Promise<TgcModel> {
+  signal?.throwIfAborted();
+  const controller = new AbortController();
+  let trained = false;
+  const abort = () => {
+    if (trained && checkpoints) onNote?.('Training is over, so the run finishes and saves first.');
+    else controller.abort(signal?.reason);
+  };
+  signal?.addEventListener('abort', abort);
+  try {
+    return await fitTgc(graph, {
+      ...options,
+      signal: controller.signal,
+      onCheckpoint: checkpoints && ((checkpoint) => checkpoints.write(checkpoint)),
+      onProgress: (progress) => {
+        trained ||= progress.phase === 'training' && progress.done === progress.total;
+        onProgress?.(progress);
+      },
+    });
+  } catch (error) {
+    if (signal?.aborted && error === signal.reason) {
+      onNote?.(checkpoints?.advice ?? 'Nothing was saved, as the run had no --out.');
+    }
+    throw error;
+  } finally {
+    signal?.removeEventListener('abort', abort);
+  }
+}
+
+/** Clusters the events in a file, and writes the results to `out` if that is given. */
+export async function runCluster(
+  path: string,
+  options: ClusterOptions = {},
+  context: RunContext = {},
+): Promise<ClusterSummary> {
+  const { resume, soft } = options;
+  const { onNote } = context;
+  if (resume && options.out === undefined) {
+    throw new InputError('--resume needs --out, the folder of the run to go on with.');
+  }
+  const stopwatch = new Stopwatch();
+  const continues = resume ? 'cluster' : undefined;
+  const folder = await claimRunFolder({ ...options, continues }, clusterFileNames(soft));
+  const backbone = await loadBackbone(options.backbone, options.backboneOptions);
+  const { graph, layout, notes } = await stopwatch.time('reading', () => loadEvents(path, options));
+  for (const note of notes) onNote?.(note);
+  const labels = await stopwatch.time('reading', () =>
+    readLabelsFor(options.labels, graph.ids, context),
+  );
+
+  const fit: TgcOptions = { ...options, backbone, resume: undefined };
+  const settings = resolveTgcSettings(graph, fit);
+  const identity = folder && identityOf(snapshotGraph(graph), settings);
+  const checkpoints = identity && new Checkpoints<TgcCheckpoint['meta']>(folder, 'tgc', identity);
+  const checkpoint = resume ? await checkpoints?.read() : undefined;
+  if (resume && !checkpoint) {
+    if (identity && folder.earlier && !options.force) {
+      checkSameRun(folder.path, folder.earlier.identity as RunIdentity, identity);
+      onNote?.(`The run in ${folder.path} had finished. These are its results.`);
+      return folder.earlier.results as ClusterSummary;
+    }
+    onNote?.(`There is no checkpoint in ${options.out}, so the run starts from the beginning.`);
+  }
+
+  const model = await fitWithCheckpoints(
+    graph,
+    { ...fit, resume: checkpoint },
+    context,
+    checkpoints,
+  );
+  stopwatch.add(model.seconds);
+  const summary = await stopwatch.time('scoring', () => summariseModel(model, labels));
+  const trained = summary.samples - (checkpoint?.meta.log.samples ?? 0);
+  const samplesPerSecond = trained && trained / model.seconds.training;
+  const results = () => ({ ...summary, samplesPerSecond, seconds: stopwatch.seconds });
+  if (folder) {
+    const ownBackbone = !BACKBONE_NAMES.includes(options.backbone ?? 'htne');
+    const { losses } = model.log;
+    const record = {
+      command: 'cluster',
+      input: path,
+      options,
+      identity,
+      results: results(),
+      losses,
+    };
+    await stopwatch.time('writing', () =>
+      folder.write(clusterFiles(model, { layout, ownBackbone }, soft), record),
+    );
+  }
+  return results();
+}

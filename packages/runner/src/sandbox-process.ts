@@ -1,0 +1,14 @@
+import { measureCell } from './sweep/measure-cell.ts';
+import type { Outcome, SandboxRequest } from './sweep/sandbox.ts';
+
+// Ctrl-C reaches this process too, but the parent decides when it ends. It never outlives the parent.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
+process.on('disconnect', () => process.exit());
+
+process.on('message', async ({ cell, machine }: SandboxRequest) => {
+  const outcome: Outcome = await measureCell(cell, machine).then(
+    (measures) => ({ measures }),
+    (error) => ({ error: String(error?.message ?? error) }),
+  );
+  if (process.connected) process.send?.(outcome);
+});

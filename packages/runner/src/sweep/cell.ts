@@ -1,0 +1,102 @@
+import { createHash } from 'node:crypto';
+import { InputError } from '@driftgraph/core';
+import * as v from 'valibot';
+import manifest from '../../package.json' with { type: 'json' };
+
+export type Setting = string | number | boolean;
+export type CellOptions = Record<string, Setting | Setting[] | Record<string, Setting>>;
+
+/** One run of a sweep, as plain data. Its paths are relative to a data folder. */
+export interface Cell {
+  readonly command: 'cluster' | 'links' | 'forecast';
+  readonly files: { path: string; labels?: string; features?: string };
+  readonly options: CellOptions;
+  readonly seed: number;
+}
+
+/** What a finished cell measured, by name. */
+export type Measures = Record<string, number>;
+
+const setting = v.union([v.string(), v.number(), v.boolean()]);
+const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const amount = v.pipe(v.number(), v.minValue(0));
+
+// Every option is listed, so that a cell can name no file to read or write beyond its `files`.
+const COMMON = {
+  columns: v.array(v.union([v.string(), v.number()])),
+  encoding: v.string(),
+  dateOrder: v.picklist(['dmy', 'mdy']),
+  skipBadRows: v.boolean(),
+  preset: v.picklist(['default', 'paper']),
+  epochs: whole,
+  batchSize: whole,
+  learningRate: amount,
+  dimensions: whole,
+};
+const BACKBONE = {
+  ...COMMON,
+  directed: v.boolean(),
+  backbone: v.string(),
+  backboneOptions: v.record(v.string(), setting),
+  history: whole,
+  negatives: whole,
+  order: v.picklist(['time', 'shuffled']),
+};
+const OPTIONS = {
+  cluster: {
+    ...BACKBONE,
+    clusters: v.union([whole, v.literal('auto')]),
+    nodeWeight: amount,
+    batchWeight: amount,
+  },
+  links: BACKBONE,
+  forecast: { ...COMMON },
+};
+
+const path = v.pipe(v.string(), v.nonEmpty());
+const cellSchema = v.strictObject({
+  command: v.picklist(['cluster', 'links', 'forecast']),
+  files: v.strictObject({ path, labels: v.optional(path), features: v.optional(path) }),
+  options: v.looseObject({}),
+  seed: whole,
+});
+
+/** Returns `value` if it fits the schema. The message names the first place where it does not. */
+export function checkShape<T>(
+  name: string,
+  schema: v.GenericSchema<unknown, T>,
+  value: unknown,
+): T {
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const place = v.getDotPath(issue);
+  const fault =
+    issue.expected === 'never'
+      ? 'is not known here'
+      : issue.input === undefined
+        ? 'is missing'
+        : `cannot be ${issue.received}${issue.expected ? ` (expected ${issue.expected})` : ''}`;
+  throw new InputError(`${name}: ${place ? `"${place}"` : 'it'} ${fault}.`);
+}
+
+export function checkCell(name: string, value: unknown): Cell {
+  const { command, files, options, seed } = checkShape(name, cellSchema, value);
+  const schema = v.partial(v.strictObject(OPTIONS[command]));
+  return { command, files, options: checkShape(name, schema, options) as CellOptions, seed };
+}
+
+export function checkMeasures(value: unknown): Measures {
+  return checkShape('A result', v.record(v.string(), v.number()), value);
+}
+
+const withSortedKeys = (_: string, value: unknown) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+/** A hash of what decides a cell's result: its data's content, options, seed, and our version. */
+export function keyOf({ command, options, seed }: Cell, digests: Record<string, string>): string {
+  const text = JSON.stringify([manifest.version, command, digests, options, seed], withSortedKeys);
+  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+}

@@ -1,0 +1,28 @@
+import { runCluster } from '../cluster.ts';
+import type { Cell, Measures } from './cell.ts';
+import type { MachineOptions } from './sandbox.ts';
+
+type Measure = (path: string, options: object) => Promise<object>;
+
+const COMMANDS: Record<Cell['command'], Measure> = {
+  async cluster(path, options) {
+    const { clusters, metrics, modularity, samplesPerSecond } = await runCluster(path, options);
+    return { clusters, ...metrics, modularity, samplesPerSecond };
+  },
+};
+
+/** Every finite number in a result, named by its path, such as `bothWay.raw.mrr`. */
+function numbersIn(value: unknown, path: string[] = []): [string, number][] {
+  if (typeof value === 'number') return Number.isFinite(value) ? [[path.join('.'), value]] : [];
+  if (value?.constructor !== Object) return [];
+  return Object.entries(value).flatMap(([name, part]) => numbersIn(part, [...path, name]));
+}
+
+/** Runs a cell as its command would, but writes nothing. */
+export async function measureCell(cell: Cell, machine: MachineOptions): Promise<Measures> {
+  const { path, ...files } = cell.files;
+  const start = performance.now();
+  const options = { ...cell.options, ...files, ...machine, seed: cell.seed };
+  const result = await COMMANDS[cell.command](path, options);
+  return Object.fromEntries(numbersIn({ ...result, seconds: (performance.now() - start) / 1000 }));
+}

@@ -1,0 +1,93 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '@driftgraph/core';
+import { type EventOptions, loadEvents } from '@driftgraph/datasets';
+import type { UpdateOptions, UpdateSummary } from '@driftgraph/tgc';
+import {
+  clusterFileNames,
+  clusterFiles,
+  type ModelSummary,
+  readLabelsFor,
+  SOFT_FILE,
+  summariseModel,
+} from './cluster-results.ts';
+import type { RunContext } from './run-context.ts';
+import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions } from './run-folder.ts';
+import { openModel } from './saved-model.ts';
+import { Stopwatch } from './stopwatch.ts';
+
+export interface UpdateRunOptions
+  extends Omit<UpdateOptions, keyof RunContext>,
+    EventOptions,
+    OutputOptions {
+  /** The path of the module that the model was fitted with, if it was not one of our backbones. */
+  backbone?: string;
+  /** It cannot differ from the model's. */
+  preset?: string;
+  labels?: string;
+  /** Default: as the run that is updated. */
+  soft?: boolean;
+}
+
+export interface UpdateRunSummary extends ModelSummary, UpdateSummary {
+  seconds: Record<string, number>;
+}
+
+function checkUnchanged(name: string, fitted: unknown, given: unknown): void {
+  if (given === undefined || given === fitted) return;
+  throw new InputError(
+    `The model was fitted with ${name} ${fitted}, which an update cannot change.`,
+  );
+}
+
+/** Adds the events in a file to the model in a run folder: in place, unless `out` is given. */
+export async function runUpdate(
+  runPath: string,
+  path: string,
+  options: UpdateRunOptions = {},
+  context: RunContext = {},
+): Promise<UpdateRunSummary> {
+  const stopwatch = new Stopwatch();
+  const inPlace = options.out === undefined;
+  if (!statSync(runPath, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(
+      `There is no folder ${runPath}. Give the --out of an earlier cluster run.`,
+    );
+  }
+  if (existsSync(join(runPath, CHECKPOINT_FILE))) {
+    throw new InputError(`${runPath} holds an interrupted run. Finish it first, with --resume.`);
+  }
+  const soft = options.soft ?? existsSync(join(runPath, SOFT_FILE));
+  const target = inPlace ? { out: runPath, force: true } : options;
+  const folder = await claimRunFolder(target, clusterFileNames(soft));
+  const { model, origin, hasBackbone } = await stopwatch.time('loading', () =>
+    openModel(runPath, options),
+  );
+  if (!hasBackbone) {
+    throw new InputError(
+      `${runPath} was fitted with your own backbone, "${model.settings.backbone}". A saved model never runs code unasked, so name its module again with --backbone.`,
+    );
+  }
+  checkUnchanged('preset', model.settings.preset, options.preset);
+  checkUnchanged('directed', model.graph.directed, options.directed);
+
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  const reading = { ...origin.layout, ...Object.fromEntries(given) };
+  const { graph, notes } = await stopwatch.time('reading', () => loadEvents(path, reading));
+  for (const note of notes) context.onNote?.(note);
+  const ids = new Set([...model.graph.ids, ...graph.ids]);
+  const labels = await readLabelsFor(options.labels, ids, context);
+
+  const { onProgress, signal } = context;
+  const changes = await model.update(graph, { ...options, onProgress, signal });
+  stopwatch.add(model.seconds);
+  const known = graph.eventCount - changes.newEvents;
+  if (known > 0) context.onNote?.(`Events that the model had already, and passed over: ${known}.`);
+  const summary = { ...changes, ...summariseModel(model, labels) };
+  if (changes.newEvents > 0 || !inPlace || options.soft) {
+    const results = { ...summary, seconds: stopwatch.seconds };
+    const record = { command: 'update', input: path, options, results, losses: model.log.losses };
+    await stopwatch.time('writing', () => folder?.write(clusterFiles(model, origin, soft), record));
+  }
+  return { ...summary, seconds: stopwatch.seconds };
+}

@@ -1,0 +1,67 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runCluster, writeSample } from '@driftgraph/runner';
+import { runSweep } from '@driftgraph/runner/sweep';
+import { expect, test } from 'vitest';
+import { temporaryFolder } from '../../../test/temporary-folder.ts';
+
+async function noisyData() {
+  const data = temporaryFolder();
+  await writeSample({ out: data, nodes: 60, communities: 3, mixing: 0.55 });
+  return data;
+}
+
+test('the summary has the mean and spread of the runs that its cells stand for', async () => {
+  const data = await noisyData();
+  const options = { clusters: 3, epochs: 1, dimensions: 8, columns: [1, 2, 3] };
+  const { summary } = await runSweep(
+    {
+      data: [{ path: 'events.csv', labels: 'labels.csv' }, 'missing.csv'],
+      options: { ...options, history: [1, 2] },
+      seeds: [1, 2],
+    },
+    { data, threads: 1 },
+  );
+  expect(summary.map(({ position, finished, failed }) => [position, finished, failed])).toEqual([
+    [{ data: 'events.csv', history: 1 }, 2, 0],
+    [{ data: 'events.csv', history: 2 }, 2, 0],
+    [{ data: 'missing.csv', history: 1 }, 0, 2],
+    [{ data: 'missing.csv', history: 2 }, 0, 2],
+  ]);
+  const direct = { ...options, history: 2, labels: join(data, 'labels.csv') };
+  const nmiOf = async (seed) =>
+    (await runCluster(join(data, 'events.csv'), { ...direct, seed })).metrics.nmi;
+  const [a, b] = [await nmiOf(1), await nmiOf(2)];
+  expect(a).not.toBe(b);
+  expect(summary[1].mean.nmi).toBeCloseTo((a + b) / 2, 12);
+  expect(summary[1].deviation.nmi).toBeCloseTo(Math.abs(a - b) / Math.SQRT2, 12);
+});
+
+test('a stopped sweep has written what ended, and goes on from there', async () => {
+  const data = await noisyData();
+  const out = join(data, 'out');
+  const grid = { data: ['events.csv'], options: { clusters: 3, epochs: 1 }, seeds: [1, 2, 3] };
+  const controller = new AbortController();
+  const onProgress = ({ done }) => done === 2 && controller.abort();
+  const stopped = runSweep(grid, { data, out }, { onProgress, signal: controller.signal });
+  await expect(stopped).rejects.toThrow('aborted');
+  expect(readFileSync(join(out, 'results.csv'), 'utf8').trim().split('\n')).toHaveLength(3);
+  expect(await runSweep(grid, { data, out })).toMatchObject({ skipped: 2, failed: 0 });
+  await expect(runSweep(grid, { data, out: data })).rejects.toThrow('holds an earlier run');
+});
+
+test.each([
+  ['{"data": ["a"], "seed": [1]}', '"seed" is not known'],
+  ['{"data": ["a"], "options": {"epoch": 1}}', '"epoch" is not known'],
+  ['{"data": ["a"], "options": {"epochs": "1"}}', '"epochs" cannot be "1"'],
+  ['{"data": ["a"], "options": {"epochs": 1}, "models": {"m": {"epochs": 2}}}', 'two places'],
+  ['{"data": ["a"], "seeds": [1, 1]}', 'twice'],
+  ['{"data": []}', 'no cells'],
+  ['{"data": ["a"]}', 'There is no a'],
+  ['{}', '"data" is missing'],
+  ['data: a', 'cannot be read as JSON'],
+])('the grid %s is refused before any work', async (text, message) => {
+  const path = join(temporaryFolder(), 'grid.json');
+  writeFileSync(path, text);
+  await expect(runSweep(path)).rejects.toThrow(message);
+});
