@@ -221,6 +221,12 @@ importers:
       '@driftgraph/tgc':
         specifier: workspace:^
         version: link:../tgc
+      '@driftgraph/tgn':
+        specifier: workspace:^
+        version: link:../tgn
+      '@driftgraph/trend':
+        specifier: workspace:^
+        version: link:../trend
       d3-array:
         specifier: ^3.2.5
         version: 3.2.5
