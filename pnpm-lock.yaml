@@ -133,6 +133,43 @@ importers:
         specifier: workspace:^
         version: link:../temporal-graph
 
+  packages/decrl:
+    dependencies:
+      '@driftgraph/clustering':
+        specifier: workspace:^
+        version: link:../clustering
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/embed':
+        specifier: workspace:^
+        version: link:../embed
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../eval
+      '@driftgraph/kernels':
+        specifier: workspace:^
+        version: link:../kernels
+      '@driftgraph/store':
+        specifier: workspace:^
+        version: link:../store
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+      '@driftgraph/tensor':
+        specifier: workspace:^
+        version: link:../tensor
+      d3-array:
+        specifier: ^3.2.5
+        version: 3.2.5
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+    devDependencies:
+      '@types/d3-array':
+        specifier: ^3.2.2
+        version: 3.2.2
+
   packages/embed:
     dependencies:
       '@driftgraph/core':
@@ -1244,6 +1281,10 @@ packages:
   fast-glob@3.3.3:
     resolution: {integrity: sha512-7MptL8U0cqcFdzIzwOTHoilX9x5BrNqye7Z/LuC7kCMRio1EMSyqRK3BEAUD7sXRq4iT4AzTVuZdhgQ2TCvYLg==}
     engines: {node: '>=8.6.0'}
+
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
 
   fastq@1.20.5:
     resolution: {integrity: sha512-+dv5giXJKX0KDuv811PTv40wzmuwvan6gane0VJdtiThfHRFUzPIKp+Q9e1kT/oanUDCgj7ppIp8X2E2JWt8KQ==}
@@ -2670,6 +2711,8 @@ snapshots:
       glob-parent: 5.1.2
       merge2: 1.4.1
       micromatch: 4.0.8
+
+  fastest-levenshtein@1.0.16: {}
 
   fastq@1.20.5:
     dependencies:

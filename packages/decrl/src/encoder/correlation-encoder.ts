@@ -1,0 +1,50 @@
+import { alignClusters } from '@driftgraph/clustering';
+import { gatherRows, linear, type Parameters, tf } from '@driftgraph/tensor';
+import type { Settings } from '../settings.ts';
+import { affine, toMatrix } from './layers.ts';
+
+/** A row for each ordered pair of different clusters. */
+export interface Correlations {
+  /** The cluster that each pair's message goes to. */
+  readonly receivers: Int32Array;
+  /** S */
+  readonly vectors: tf.Tensor2D;
+  /** q̂, one column. */
+  readonly strengths: tf.Tensor | number;
+}
+
+const TAPS = 3;
+
+/** Equations 7 to 9: the implicit correlations of the clusters, guided by the global graph's. */
+export function correlationEncoder(
+  parameters: Parameters,
+  { dimensions: width, clusters: count, without }: Settings,
+): (clusters: tf.Tensor2D, global: tf.Tensor2D) => Correlations {
+  const hidden = affine(parameters, 'correlation.hidden', 2 * width, width);
+  const output = affine(parameters, 'correlation.output', width, width);
+  const strength = affine(parameters, 'correlation.strength', TAPS, 1);
+  const pairs = new Int32Array(count ** 2)
+    .map((_, pair) => pair)
+    .filter((pair) => pair % (count + 1));
+  const receivers = pairs.map((pair) => pair / count);
+  const senders = pairs.map((pair) => pair % count);
+  // The mean of a convolution is linear in its input: each outer tap just misses one end.
+  const tapShares = new Float32Array(width * TAPS).fill(1 / width);
+  tapShares[(width - 1) * TAPS] = tapShares[TAPS - 1] = 0;
+
+  return (clusters, global) => {
+    const [own, other] = tf.split(hidden.weights, 2);
+    const joined = tf.add<tf.Tensor2D>(
+      gatherRows(linear(clusters, own, hidden.bias), receivers),
+      gatherRows(linear(clusters, other), senders),
+    );
+    const vectors = tf.relu(output(tf.relu(joined)));
+    if (without.includes('correlation')) return { receivers, vectors, strengths: 1 };
+    const local = tf.sigmoid(strength(tf.matMul(vectors, tf.tensor2d(tapShares, [width, TAPS]))));
+    if (without.includes('global-graph')) return { receivers, vectors, strengths: local };
+    const matched = gatherRows(global, alignClusters(toMatrix(clusters), toMatrix(global)));
+    const cosines = tf.reshape(tf.matMul(matched, matched, false, true), [count ** 2, 1]);
+    const guidance = tf.mul(tf.add(gatherRows(cosines, pairs), 1), 0.5);
+    return { receivers, vectors, strengths: tf.mul(local, guidance) };
+  };
+}

@@ -1,0 +1,80 @@
+import { gatherRows, normalise, type Parameters, tf } from '@driftgraph/tensor';
+import type { Census } from '../census.ts';
+import type { Settings } from '../settings.ts';
+import { startByDegree } from './base-tables.ts';
+import { clusterMessagePassing } from './cluster-graph.ts';
+import { correlationEncoder } from './correlation-encoder.ts';
+import { type Clusters, evolveClusters } from './evolutionary-clustering.ts';
+import { globalCentres } from './global-graph.ts';
+import { graphConvolution } from './graph-convolution.ts';
+import { leadingRows, toMatrix } from './layers.ts';
+import { poolRelations } from './relation-pooling.ts';
+import { temporalAttention, timeCode } from './temporal-attention.ts';
+import { timeGate } from './time-gate.ts';
+import type { Window } from './window.ts';
+
+export interface Encoding {
+  /** H̄, a row for each wanted entity. */
+  readonly entities: tf.Tensor2D;
+  /** Q̄, a row for each directed relation. */
+  readonly relations: tf.Tensor2D;
+  /** n(E0), a row for every entity. */
+  readonly base: tf.Tensor2D;
+  /** Each snapshot's clusters, oldest first. */
+  readonly clusters: Clusters[];
+}
+
+/** DECRL up to its decoder: from a window of snapshots to vectors for the time after it. */
+export function createEncoder(
+  parameters: Parameters,
+  settings: Settings,
+  census: Census,
+  seed: number,
+): (window: Window) => Encoding {
+  const { dimensions: width } = settings;
+  const { degrees, relationCounts, globalClusters } = census;
+  const start = startByDegree(degrees, width, seed).data;
+  const baseEntities = parameters.create<tf.Rank.R2>('entities', [degrees.length, width], start);
+  const baseRelations = parameters.create<tf.Rank.R2>('relations', [relationCounts.length, width], {
+    normal: width ** -0.5,
+  });
+  const centresOf = globalCentres(globalClusters, settings.clusters);
+  const convolve = graphConvolution(parameters, settings);
+  const correlate = correlationEncoder(parameters, settings);
+  const passMessages = clusterMessagePassing(parameters, settings);
+  const gateEntities = timeGate(parameters, 'entityGate', width);
+  const gateRelations = timeGate(parameters, 'relationGate', width);
+  const codeFor = timeCode(parameters, width);
+  const attendEntities = temporalAttention(parameters, 'entityAttention', width);
+  const attendRelations = temporalAttention(parameters, 'relationAttention', width);
+
+  return (window) => {
+    const base = normalise<tf.Tensor2D>(baseEntities);
+    const global = centresOf(base);
+    let entities = gatherRows(base, window.entities);
+    let relations = normalise<tf.Tensor2D>(baseRelations);
+    const clusters: Clusters[] = [];
+    const entityStates: tf.Tensor2D[] = [];
+    const relationStates: tf.Tensor2D[] = [];
+    for (const step of window.steps) {
+      entities = leadingRows(entities, step.rows);
+      const convolved = convolve(entities, relations, step);
+      const before = clusters.at(-1) ?? { centroids: toMatrix(global) };
+      const now = evolveClusters(convolved, step.active, before, settings);
+      const informed = passMessages(now.vectors, correlate(now.vectors, global));
+      const update = tf.matMul<tf.Tensor2D>(now.memberships, informed);
+      entities = gateEntities(entities, settings.ownEvents ? tf.add(update, convolved) : update);
+      relations = gateRelations(relations, poolRelations(convolved, relations, step));
+      clusters.push(now);
+      entityStates.push(leadingRows(entities, window.wantedCount));
+      relationStates.push(relations);
+    }
+    const code = codeFor(window.steps.length);
+    return {
+      entities: attendEntities(entityStates, code),
+      relations: attendRelations(relationStates, code),
+      base,
+      clusters,
+    };
+  };
+}

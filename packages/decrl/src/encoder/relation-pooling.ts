@@ -1,0 +1,12 @@
+import { sparseProduct, tf } from '@driftgraph/tensor';
+import type { WindowStep } from './window.ts';
+
+/** The mean of each relation's vector and those of the entities in its events. */
+export function poolRelations(
+  entities: tf.Tensor2D,
+  relations: tf.Tensor2D,
+  { members, ownShares }: WindowStep,
+): tf.Tensor2D {
+  const own = tf.mul(relations, tf.tensor2d(ownShares, [ownShares.length, 1]));
+  return tf.add(own, sparseProduct(entities, members, ownShares.length));
+}

@@ -1,0 +1,12 @@
+import { lerp, normalise, type Parameters, tf } from '@driftgraph/tensor';
+import { affine } from './layers.ts';
+
+/** Equation 12: the time residual gate, which keeps part of a step's input. */
+export function timeGate(
+  parameters: Parameters,
+  name: string,
+  width: number,
+): (input: tf.Tensor2D, update: tf.Tensor2D) => tf.Tensor2D {
+  const gate = affine(parameters, name, width, width);
+  return (input, update) => normalise(lerp(update, input, tf.sigmoid(gate(input))));
+}

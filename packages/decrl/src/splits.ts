@@ -1,0 +1,97 @@
+import { checkNumber, InputError } from '@driftgraph/core';
+import { type FactSplits, type Facts, joinFacts } from '@driftgraph/temporal-graph';
+import { buildTimeline, snapshotStart, type Timeline } from './timeline.ts';
+
+/** All of the facts, and the snapshots at which validation and the test start. */
+export interface Periods {
+  readonly facts: Facts;
+  readonly every?: number;
+  readonly timeline: Timeline;
+  readonly validStart: number;
+  /** The number of snapshots, where there is no test. */
+  readonly testStart: number;
+}
+
+const MOST_RELATIONS = 5000;
+const HELD_OUT_SHARE = 0.1;
+/** More snapshots than this, with fewer facts each, are too thin to learn from one by one. */
+const THIN = { snapshots: 1000, facts: 20 };
+const [MINUTE, HOUR, DAY] = [60, 3600, 86400];
+/** Round lengths, both as plain numbers and as seconds. */
+const ROUND_LENGTHS = [
+  1,
+  2,
+  5,
+  10,
+  30,
+  MINUTE,
+  10 * MINUTE,
+  HOUR,
+  6 * HOUR,
+  DAY,
+  7 * DAY,
+  30 * DAY,
+];
+
+/** A snapshot length for facts that are stamped too finely to be grouped by their times. */
+function chooseEvery(facts: Facts): number | undefined {
+  const snapshots = facts.snapshotOffsets().length - 1;
+  if (snapshots <= THIN.snapshots || facts.factCount >= THIN.facts * snapshots) return undefined;
+  const wanted = Math.min(THIN.snapshots, facts.factCount / 5);
+  // The outer hundredths are left out, so that a stray date cannot stretch the snapshots.
+  const [first, last] = [0.01, 0.99].map((share) => facts.times[(share * facts.factCount) | 0]);
+  const least = (last - first) / wanted;
+  const round = least > 0.1 ? ROUND_LENGTHS.find((length) => length >= least) : undefined;
+  return round ?? (10 ** Math.ceil(Math.log10(least)) || undefined);
+}
+
+function checkOrder(parts: [string, Facts][]): void {
+  parts.slice(1).forEach(([name, { times }], index) => {
+    const [earlierName, earlier] = parts[index];
+    const end = earlier.times[earlier.factCount - 1];
+    if (times[0] >= end) return;
+    throw new InputError(
+      `The ${name} facts start at time ${times[0]}, before the ${earlierName} facts end at ${end}. A forecast needs splits that follow each other: put all facts in one file to have it split by time.`,
+    );
+  });
+}
+
+/**
+ * Splits at snapshots. Plain facts give about 80%, 10% and 10%. Splits without validation give it
+ * the end of the training facts, and a snapshot that two splits share goes to the later one.
+ */
+export function splitPeriods(data: Facts | FactSplits, givenEvery?: number): Periods {
+  const splits: FactSplits = 'train' in data ? data : { train: data };
+  const parts = (['train', 'valid', 'test'] as const).flatMap((name): [string, Facts][] =>
+    splits[name]?.factCount ? [[name, splits[name]]] : [],
+  );
+  checkOrder(parts);
+  const facts = joinFacts(splits.train, ...parts.slice(1).map(([, part]) => part));
+  if (facts.relationCount > MOST_RELATIONS) {
+    throw new InputError(
+      `There are ${facts.relationCount} different relations, and the limit is ${MOST_RELATIONS}. Check that the columns are subject, relation, object and time.`,
+    );
+  }
+  if (givenEvery !== undefined) checkNumber('every', givenEvery, 1e-9);
+  const every = givenEvery ?? chooseEvery(facts);
+  const timeline = buildTimeline(facts, every);
+  const { times, offsets } = timeline;
+
+  const startOf = (part?: Facts) =>
+    part?.factCount ? times.indexOf(snapshotStart(part.times[0], every)) : undefined;
+  const holdOut = (end: number, least: number) => {
+    const wanted = offsets[end] - HELD_OUT_SHARE * offsets[times.length];
+    const start = offsets.findIndex((offset) => offset >= wanted);
+    return Math.min(Math.max(start, least), end - 1);
+  };
+  const testStart =
+    'train' in data ? (startOf(splits.test) ?? times.length) : holdOut(times.length, 3);
+  const validStart = startOf(splits.valid) ?? holdOut(testStart, 2);
+  if (validStart < 2 || validStart >= testStart) {
+    const remedy = every ? 'a shorter snapshot length (every)' : 'facts from more times';
+    throw new InputError(
+      `The facts fall in ${times.length} snapshot${times.length === 1 ? '' : 's'}, but training needs at least two, with one more for validation and one for the test. Give ${remedy}.`,
+    );
+  }
+  return { facts, every, timeline, validStart, testStart };
+}
