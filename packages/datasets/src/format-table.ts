@@ -2,17 +2,20 @@
 const FORMULA = /^'*(?:\s*[=+\-@]|[\t\r])/;
 const NEGATIVE_NUMBER = /^-\d+(?:\.\d+)?$/;
 /** A separator of any reader, or what ours would trim or take for a comment. */
-const NEEDS_QUOTES = /[",;|\t\r\n]|^[\s#%]|\s$/;
+const NEEDS_QUOTES = /[",;|\t\r\n]|^[\s#%`]|\s$/;
+
+export const needsEscape = (text: string): boolean =>
+  FORMULA.test(text) && !NEGATIVE_NUMBER.test(text);
 
 function formatCell(cell: string | number): string {
   if (typeof cell === 'number') return String(cell);
-  const text = FORMULA.test(cell) && !NEGATIVE_NUMBER.test(cell) ? `'${cell}` : cell;
+  const text = needsEscape(cell) ? `'${cell}` : cell;
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** Undoes the apostrophe that `formatTable` puts before a formula. */
 export function unescapeFormula(text: string): string {
-  return text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text;
+  return text[0] === "'" && needsEscape(text.slice(1)) ? text.slice(1) : text;
 }
 
 /**

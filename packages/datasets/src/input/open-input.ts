@@ -1,0 +1,148 @@
+import { type FileHandle, open } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { InputError } from '@driftgraph/core';
+import type { Source } from '../options.ts';
+import { peek } from './peek.ts';
+
+/** Small enough that a chunk's rows are garbage before the collector would move them. */
+const CHUNK_BYTES = 2 ** 16;
+const MAGIC_BYTES = 8;
+
+export type Chunks = AsyncIterable<Uint8Array>;
+
+export interface ByteInput {
+  readonly kind: 'text' | 'parquet' | 'npy';
+  readonly name: string;
+  readonly chunks: Chunks;
+  /** The first bytes, after any decompression, as Latin-1. */
+  readonly magic: string;
+  /** Set where the chunks are a regular file's own bytes. */
+  readonly path?: string;
+}
+
+export interface RecordInput {
+  readonly kind: 'records';
+  readonly name: string;
+  readonly batches: AsyncIterable<unknown[]>;
+}
+
+const FILE_FAULTS: Record<string, string> = {
+  ENOENT: 'There is no file NAME.',
+  ENOTDIR: 'There is no file NAME.',
+  EISDIR: 'NAME is a folder. Name a file in it.',
+  EACCES: 'NAME cannot be read: permission is denied.',
+};
+
+const OTHER_FORMATS: [magic: string, remedy: string][] = [
+  ['PK\x03\x04', 'a zip archive, such as an Excel workbook. Save it as CSV, or unpack it'],
+  ['\xd0\xcf\x11\xe0', 'an Excel 97 workbook. Save it as CSV'],
+  ['\xfd7zXZ\0', 'compressed with xz. Decompress it'],
+  ['\x28\xb5\x2f\xfd', 'compressed with Zstandard. Decompress it'],
+  ['BZh91AY&', 'compressed with bzip2. Decompress it'],
+];
+
+async function* readChunks(file: FileHandle): Chunks {
+  const readNext = () => file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES);
+  for (let chunk = await readNext(); chunk.bytesRead > 0; chunk = await readNext()) {
+    yield chunk.buffer.subarray(0, chunk.bytesRead);
+  }
+}
+
+async function* asChunks(pieces: AsyncIterable<unknown>): Chunks {
+  for await (const piece of pieces) {
+    const bytes = piece instanceof Uint8Array ? piece : Buffer.from(String(piece));
+    for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+      yield bytes.subarray(at, at + CHUNK_BYTES);
+    }
+  }
+}
+
+async function* gunzip(chunks: Chunks, name: string): Chunks {
+  const [{ createGunzip }, { pipeline }] = await Promise.all([
+    import('node:zlib'),
+    import('node:stream'),
+  ]);
+  try {
+    // A failure anywhere in the pipeline is thrown by its last stream.
+    yield* pipeline(chunks, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+  } catch (cause) {
+    if (!(cause as NodeJS.ErrnoException).code?.startsWith('Z_')) throw cause;
+    throw new InputError(`${name} is a gzip file that is cut short or damaged.`, { cause });
+  }
+}
+
+async function identify(bytes: Chunks, name: string, path?: string): Promise<ByteInput> {
+  const readMagic = async (chunks: Chunks) => {
+    const { head, all } = await peek(chunks, (some) => Buffer.concat(some).length >= MAGIC_BYTES);
+    return { magic: Buffer.concat(head).toString('latin1', 0, MAGIC_BYTES), chunks: all };
+  };
+  const outer = await readMagic(bytes);
+  const gzipped = outer.magic.startsWith('\x1f\x8b');
+  const { magic, chunks } = gzipped ? await readMagic(gunzip(outer.chunks, name)) : outer;
+  const other = OTHER_FORMATS.find(([start]) => magic.startsWith(start));
+  if (other) throw new InputError(`${name} is ${other[1]}.`);
+  // After its mark, a Parquet file goes on in binary, unlike text that starts with the id PAR1.
+  const isParquet = magic.startsWith('PAR1\x15');
+  const kind = isParquet ? 'parquet' : magic.startsWith('\x93NUMPY') ? 'npy' : 'text';
+  return { kind, name, chunks, magic, path: gzipped ? undefined : path };
+}
+
+async function* inBatches(records: Iterable<unknown> | AsyncIterable<unknown>) {
+  let batch: unknown[] = [];
+  for await (const record of records) {
+    if (batch.push(record) < 1024) continue;
+    yield batch;
+    batch = [];
+  }
+  yield batch;
+}
+
+async function withFile<T>(path: string, use: (input: ByteInput) => Promise<T>): Promise<T> {
+  let file: FileHandle | undefined;
+  try {
+    file = await open(path);
+    const isRegular = (await file.stat()).isFile();
+    return await use(await identify(readChunks(file), path, isRegular ? path : undefined));
+  } catch (cause) {
+    const fault = FILE_FAULTS[(cause as NodeJS.ErrnoException).code ?? ''];
+    throw fault ? new InputError(fault.split('NAME').join(path), { cause }) : cause;
+  } finally {
+    await file?.close();
+  }
+}
+
+/** Opens any source, tells its format from its first bytes, and closes it after `use`. */
+export async function withInput<T>(
+  source: Source,
+  use: (input: ByteInput | RecordInput) => Promise<T>,
+): Promise<T> {
+  if (source instanceof URL) return withFile(fileURLToPath(source), use);
+  if (typeof source === 'string' && source !== '-') return withFile(source, use);
+  const given = source === '-' ? process.stdin : source instanceof Uint8Array ? [source] : source;
+  if (!(Symbol.iterator in Object(given) || Symbol.asyncIterator in Object(given))) {
+    throw new InputError('The input must be a path, a stream, or an iterable of records.');
+  }
+  const items = (async function* () {
+    yield* given;
+  })();
+  try {
+    const { head, all } = await peek<unknown>(items, (some) => some.length > 0);
+    const name = source === '-' ? 'Standard input' : 'The input';
+    const isBytes = head[0] instanceof Uint8Array || typeof head[0] === 'string';
+    return await use(
+      isBytes
+        ? await identify(asChunks(all), name)
+        : { kind: 'records', name, batches: inBatches(all) },
+    );
+  } finally {
+    // Not awaited, since a stream that has gone quiet may never answer.
+    items.return().catch(() => {});
+  }
+}
+
+/** All of the bytes at once, for formats that cannot be read in order. */
+export async function collectBytes(chunks: Chunks): Promise<Uint8Array<ArrayBuffer>> {
+  const pieces: Uint8Array[] = [];
+  for await (const chunk of chunks) pieces.push(chunk);
+  return new Uint8Array(Buffer.concat(pieces));
+}

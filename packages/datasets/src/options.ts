@@ -1,0 +1,49 @@
+import { checkChoice } from '@driftgraph/core';
+
+/** A path, `-` for standard input, bytes, a stream of bytes, or records (objects or arrays). */
+export type Source = string | URL | Uint8Array | Iterable<object> | AsyncIterable<object | string>;
+
+/** A header name, or a position counted from 1. */
+export type ColumnName = string | number;
+
+const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
+const DECIMAL_MARKS = ['point', 'comma'] as const;
+const TIME_FORMATS = ['number', 'date', 'ms', 'us', 'ns', 'serial'] as const;
+
+export type DateOrder = (typeof DATE_ORDERS)[number];
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+export type TimeFormat = (typeof TIME_FORMATS)[number];
+
+/** What every reader accepts. Whatever is left out is found from the data. */
+export interface TableOptions {
+  /** For text with no byte-order mark. Default `utf-8`. */
+  encoding?: string;
+  /** One character, `tab`, or `space` for any run of spaces and tabs. */
+  delimiter?: string;
+  /** The characters that start a comment line, or `none`. */
+  comments?: string;
+  decimal?: DecimalMark;
+  /** Leave out rows that cannot be read, and count them in a note. */
+  skipBadRows?: boolean;
+  signal?: AbortSignal;
+}
+
+/** What the readers of events and facts accept. */
+export interface TimedOptions extends TableOptions {
+  /** The columns' names, for a file with no header line. */
+  header?: readonly string[];
+  dateOrder?: DateOrder;
+  /** `number` keeps numbers as they are. The others become Unix seconds. */
+  timeFormat?: TimeFormat;
+}
+
+export interface NotingOptions extends TableOptions {
+  /** Receives sentences for the user, on what was chosen or left out. */
+  onNote?: (note: string) => void;
+}
+
+export function checkOptions({ decimal, dateOrder, timeFormat }: TimedOptions): void {
+  if (decimal !== undefined) checkChoice('decimal', decimal, DECIMAL_MARKS);
+  if (dateOrder !== undefined) checkChoice('dateOrder', dateOrder, DATE_ORDERS);
+  if (timeFormat !== undefined) checkChoice('timeFormat', timeFormat, TIME_FORMATS);
+}

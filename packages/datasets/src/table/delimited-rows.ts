@@ -1,0 +1,64 @@
+import type { TextBlock } from '../input/text-blocks.ts';
+import { LONGEST_LINE } from '../limits.ts';
+import type { Row, RowBatches } from './row.ts';
+import { type Dialect, RowScanner } from './row-scanner.ts';
+
+/** Loading Papa Parse takes longer than scanning this many lines. */
+const LINES_BEFORE_PARSER = 2000;
+
+const SPACE_BY_QUOTE = /[^\S\n\t]"|"[^\S\n\t]/;
+const ANY_SPACE = /[^\S\n]/;
+const SPACE_BUT_TAB = /[^\S\n\t]/;
+const UNEVEN_SPACE = /[^\S\n ]|"| [ \n]|\n |^ | $/;
+
+/** Whether a CSV parser reads the text as `RowScanner` does, given that it finds a row per line. */
+function isRegular(text: string, { delimiter, marks, spacedDates }: Dialect): boolean {
+  const hasMark = (mark: string) =>
+    text.includes(mark) &&
+    new RegExp(`^[ \\t]*\\u{${mark.codePointAt(0)?.toString(16)}}`, 'mu').test(text);
+  if ([...marks].some(hasMark)) return false;
+  if (delimiter === ' ') return !spacedDates && !UNEVEN_SPACE.test(text);
+  if (!text.includes('"')) return true;
+  return !SPACE_BY_QUOTE.test(text) && (delimiter === '\t' || !text.includes('\t'));
+}
+
+async function parseRegular(block: TextBlock, delimiter: string): Promise<Row[] | undefined> {
+  const { default: Papa } = await import('papaparse');
+  const { text, firstLine, lineCount } = block;
+  const { data, errors } = Papa.parse<string[]>(text, {
+    delimiter,
+    newline: '\n',
+    fastMode: false,
+  });
+  if (errors.length > 0 || data.length !== lineCount) return undefined;
+  if (delimiter !== ' ' && (delimiter === '\t' ? SPACE_BUT_TAB : ANY_SPACE).test(text)) {
+    for (const cells of data) {
+      for (let column = 0; column < cells.length; column++) cells[column] = cells[column].trim();
+    }
+  }
+  return data.map((cells, index) => ({ cells, line: firstLine + index, marked: undefined }));
+}
+
+/** Splits text into rows. Cells lose the spaces around them, except inside quotes. */
+export async function* delimitedRows(
+  blocks: AsyncIterable<TextBlock>,
+  dialect: Dialect,
+): RowBatches {
+  let waiting = { rest: '', restLine: 0 };
+  for await (const block of blocks) {
+    const { rest, restLine } = waiting;
+    const regular =
+      !rest && block.firstLine > LINES_BEFORE_PARSER && isRegular(block.text, dialect);
+    const rows = regular && (await parseRegular(block, dialect.delimiter));
+    if (rows) {
+      yield rows;
+      continue;
+    }
+    const text = rest ? `${rest}\n${block.text}` : block.text;
+    const scanner = new RowScanner(text, rest ? restLine : block.firstLine, dialect);
+    const scanned = scanner.scan(rest.length < LONGEST_LINE);
+    waiting = scanned;
+    yield scanned.rows;
+  }
+  if (waiting.rest) yield new RowScanner(waiting.rest, waiting.restLine, dialect).scan(false).rows;
+}

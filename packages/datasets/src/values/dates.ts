@@ -1,0 +1,114 @@
+import type { Readings } from './numbers.ts';
+
+const MONTHS =
+  'january february march april may june july august september october november december'.split(
+    ' ',
+  );
+const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+
+/** In hours. Abbreviations that several zones share, such as CST, IST and BST, are not here. */
+const ZONES = new Map(
+  Object.entries({ z: 0, ut: 0, utc: 0, gmt: 0, cet: 1, cest: 2, eet: 2, eest: 3, jst: 9 }).concat(
+    Object.entries({ est: -5, edt: -4, mst: -7, mdt: -6, pst: -8, pdt: -7 }),
+  ),
+);
+
+const ISO = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d):(\d\d(?:\.\d+)?)Z?)?$/;
+const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[t _-]?(\d\d)(\d\d)(\d\d(?:\.\d+)?)?z?)?$/;
+const CLOCK =
+  /(?:^|(?<=\d)[t_]|(?<=\d{4}):|,? +(?:at +)?)(\d{1,2})(?::(\d\d)(?::(\d\d(?:[.,]\d+)?))?|(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)?(?: ?([a-z]{1,4}\b)?(?:([+-])(\d\d?):?(\d\d)?)?)?(?![^ ])/;
+const ZONE_NAME = / ?(?:\([^()]*\)|\[[^[\]]*\])$/;
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/;
+const YEAR_FIRST = /^(\d{4})(?:[-/ 年] ?|\. ?(?=\d+\.))(\d\d?)(?:[-/. 月] ?(\d\d?)[.日]?|月)?$/;
+const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
+const DAY_AND_NAME = /^(?:(\d\d?)(?:st|nd|rd|th)?[-/. ]*)?([a-z]{3,9})[-/., ]*(\d{4}|\d\d)$/;
+const NAME_AND_DAY = /^([a-z]{3,9})[-/. ]+(\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)$/;
+const YEAR_AND_NAME = /^(\d{4})[-/ ]([a-z]{3,9})[-/ ](\d\d?)$/;
+
+const NAME = `(?:${MONTHS.map((month) => month.slice(0, 3)).join('|')})[a-z]*\\.?`;
+const TIME =
+  '\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?: ?[ap]m)?(?:z| ?(?:utc|gmt)| ?[+-]\\d\\d:?\\d\\d)?';
+
+/** A date that splitting on spaces would cut into pieces. */
+export const DATE_WITH_SPACES: RegExp = new RegExp(
+  `\\b(?:\\d{1,4}[-/.]\\d\\d?[-/.]\\d{1,4} ${TIME}|(?:\\d\\d? ${NAME}|${NAME} \\d\\d?,?) \\d{4}(?: ${TIME})?)`,
+  'i',
+);
+
+function startOfDay(year: number, month: number, day: number): number {
+  const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  const days = month === 2 && isLeap ? 29 : DAYS_IN_MONTH[month - 1];
+  // Programs write the year 1 for "no date".
+  return year >= 100 && day >= 1 && day <= days ? Date.UTC(year, month - 1, day) / 1000 : NaN;
+}
+
+function secondsInDay(hours = '0', minutes = '0', seconds = '0'): number {
+  const total = 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds);
+  return Number(minutes) < 60 && Number(seconds) < 61 && total <= 86_400 ? total : NaN;
+}
+
+/** Two digits mean 1969 to 2068, as in POSIX. */
+const fullYear = (digits: string) =>
+  Number(digits) + (digits.length > 2 ? 0 : Number(digits) < 69 ? 2000 : 1900);
+
+const monthOf = (name: string) => MONTHS.findIndex((month) => month.startsWith(name)) + 1;
+
+function parseDay(text: string): Readings {
+  let match = YEAR_FIRST.exec(text) ?? /^(\d{4})(\d\d)(\d\d)$/.exec(text);
+  if (match) return startOfDay(Number(match[1]), Number(match[2]), Number(match[3] ?? 1));
+  match = YEAR_LAST.exec(text);
+  if (match) {
+    const [, first, separator, second, last] = match;
+    const mayLeadWithYear = first.length === 2 && last.length === 2 && separator !== '.';
+    return [
+      startOfDay(fullYear(last), Number(second), Number(first)),
+      startOfDay(fullYear(last), Number(first), Number(second)),
+      mayLeadWithYear ? startOfDay(fullYear(first), Number(second), Number(last)) : NaN,
+    ];
+  }
+  match = DAY_AND_NAME.exec(text);
+  // "Mar-24" is a month to some spreadsheets and a day to others.
+  if (match && (match[1] || match[3].length === 4)) {
+    return startOfDay(fullYear(match[3]), monthOf(match[2]), Number(match[1] ?? 1));
+  }
+  match = NAME_AND_DAY.exec(text);
+  if (match) return startOfDay(fullYear(match[3]), monthOf(match[1]), Number(match[2]));
+  match = YEAR_AND_NAME.exec(text);
+  return match ? startOfDay(Number(match[1]), monthOf(match[2]), Number(match[3])) : NaN;
+}
+
+/** Seconds from midnight UTC. */
+function parseClock(match: RegExpExecArray): number {
+  const [, given, minutes, seconds, half, zone = 'z', sign, zoneHours = '0', zoneMinutes] = match;
+  if (half && Number(given) > 12) return NaN;
+  const hours = half ? String((Number(given) % 12) + (half === 'p' ? 12 : 0)) : given;
+  const offset = sign
+    ? Number(`${sign}1`) * secondsInDay(zoneHours, zoneMinutes)
+    : 3600 * (ZONES.get(zone) ?? NaN);
+  return secondsInDay(hours, minutes, seconds?.replace(',', '.')) - offset;
+}
+
+/** Whether the text is a time of day with no date. */
+export const isClock = (text: string): boolean => {
+  const lowered = text.toLowerCase().replace(/\s/g, ' ');
+  return text.length < 40 && CLOCK.exec(lowered)?.[0] === lowered;
+};
+
+/** Unix seconds, read day first, month first and year first. UTC unless the text has a zone. */
+export function parseDate(given: string): Readings {
+  if (given.length < 4 || given.length > 80) return NaN;
+  let match = ISO.exec(given);
+  const text = match ? given : given.toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
+  match ??= COMPACT.exec(text);
+  if (match) {
+    const day = startOfDay(Number(match[1]), Number(match[2]), Number(match[3]));
+    return day + secondsInDay(match[4], match[5], match[6]);
+  }
+  // A zone's name only explains an offset. Alone, it would be a zone that we ignore.
+  const bare = /[+-]\d\d:?\d\d ?[([]|z\[/.test(text) ? text.replace(ZONE_NAME, '') : text;
+  const clock = CLOCK.exec(bare);
+  if (!clock) return parseDay(bare);
+  const rest = bare.slice(0, clock.index) + bare.slice(clock.index + clock[0].length);
+  const [day, seconds] = [rest === '' ? 0 : parseDay(rest.trim()), parseClock(clock)];
+  return typeof day === 'number' ? day + seconds : day.map((start) => start + seconds);
+}

@@ -1,0 +1,38 @@
+type TypedArray = Int32Array | Float32Array | Float64Array;
+
+/** A typed array that doubles as it fills. */
+export class GrowingArray<T extends TypedArray> {
+  length = 0;
+  #data: T;
+  readonly #Type: new (
+    length: number,
+  ) => T;
+
+  constructor(Type: new (length: number) => T) {
+    this.#Type = Type;
+    this.#data = new Type(1024);
+  }
+
+  push(value: number): void {
+    if (this.length === this.#data.length) this.#data = this.#copyData(2 * this.length);
+    this.#data[this.length++] = value;
+  }
+
+  /** A view of what was pushed. */
+  get values(): T {
+    return this.#data.subarray(0, this.length) as T;
+  }
+
+  copy(): GrowingArray<T> {
+    const copy = new GrowingArray(this.#Type);
+    copy.#data = this.#copyData(this.#data.length);
+    copy.length = this.length;
+    return copy;
+  }
+
+  #copyData(capacity: number): T {
+    const data = new this.#Type(capacity);
+    data.set(this.values);
+    return data;
+  }
+}
