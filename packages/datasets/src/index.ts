@@ -4,8 +4,6 @@ export {
   driftingGraph,
   type PlantedChange,
 } from './drifting-graph.ts';
-export { formatTable } from './format-table.ts';
-export { type LabelledGraph, type PlantedOptions, plantedGraph } from './planted-graph.ts';
 export {
   type EventOptions,
   type LoadedEvents,
@@ -13,8 +11,15 @@ export {
   readEvents,
 } from './events/read-events.ts';
 export { type FactOptions, type LoadedFacts, loadFacts, readFacts } from './facts/read-facts.ts';
-export { formatTable } from './format-table.ts';
+export { formatTable, formatTable } from './format-table.ts';
 export { type LabelOptions, readLabels, readTimeline } from './nodes/read-labels.ts';
 export { type NodeFeatureOptions, readNodeFeatures } from './nodes/read-node-features.ts';
 export type { ColumnName, Source, TableOptions } from './options.ts';
-export { type LabelledGraph, type PlantedOptions, plantedGraph } from './planted-graph.ts';
+export {
+  type LabelledGraph,
+  type LabelledGraph,
+  type PlantedOptions,
+  type PlantedOptions,
+  plantedGraph,
+  plantedGraph,
+} from './planted-graph.ts';
