@@ -106,6 +106,10 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+    devDependencies:
+      '@driftgraph/store':
+        specifier: workspace:^
+        version: link:../store
 
   packages/clustering:
     dependencies:
