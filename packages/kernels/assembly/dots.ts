@@ -1,3 +1,4 @@
+import { storeLanes } from './lanes';
 import { rowAddress } from './rows';
 
 /** The sum of each argument's lanes. */
@@ -9,16 +10,6 @@ function sumLanes(a: v128, b: v128, c: v128, d: v128): v128 {
 
 function gatherLanes(a: usize, b: usize, c: usize, d: usize): v128 {
   return f32x4(load<f32>(a), load<f32>(b), load<f32>(c), load<f32>(d));
-}
-
-function storeLanes(out: usize, values: v128, count: i32): void {
-  if (count >= 4) {
-    v128.store(out, values);
-    return;
-  }
-  v128.store32_lane(out, values, 0);
-  if (count > 1) v128.store32_lane(out, values, 1, 4);
-  if (count > 2) v128.store32_lane(out, values, 2, 8);
 }
 
 /** Works in tiles of 2 × 4 products. A tile that overhangs repeats the last row. */

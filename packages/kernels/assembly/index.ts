@@ -1,7 +1,9 @@
 // AssemblyScript. Every address is a byte offset into the shared memory; `src/` has the contracts.
 export { adamRows } from './adam';
 export { dotRows, pairedDots } from './dots';
+export * from './maps';
 export { mixRows } from './mix';
 export { multiplyBlock } from './multiply';
 export { addRows, clear, readAhead } from './rows';
+export { scatterRows } from './scatter';
 export { sumRows } from './sums';

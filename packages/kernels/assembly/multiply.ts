@@ -1,55 +1,64 @@
+import { storeLanes } from './lanes';
+
 const TILE_ROWS = 4;
 const TILE_COLUMNS = 8;
 
-/** Copies `lanes` strided lines of `depth` values side by side; those past `present` are zeros. */
-function pack(
+/** Puts four lines side by side, `packedStep` bytes a step. Lines past `present` repeat the last. */
+function packFour(
   to: usize,
+  packedStep: usize,
   from: usize,
-  laneBytes: usize,
+  lineBytes: usize,
   stepBytes: usize,
-  lanes: i32,
   present: i32,
   depth: i32,
 ): void {
-  const packedStep = usize(lanes) << 2;
-  for (let lane = 0; lane < lanes; lane += 4) {
-    let out = to + (usize(lane) << 2);
-    let at = from + usize(lane) * laneBytes;
-    const real = present - lane;
-    for (let step = 0; step < depth; step++, out += packedStep, at += stepBytes) {
-      if (real >= 4 && laneBytes === 4) {
-        v128.store(out, v128.load(at));
-        continue;
-      }
-      store<f32>(out, real > 0 ? load<f32>(at) : 0);
-      store<f32>(out, real > 1 ? load<f32>(at + laneBytes) : 0, 4);
-      store<f32>(out, real > 2 ? load<f32>(at + 2 * laneBytes) : 0, 8);
-      store<f32>(out, real > 3 ? load<f32>(at + 3 * laneBytes) : 0, 12);
+  if (lineBytes === 4 && present >= 4) {
+    for (let step = 0; step < depth; step++, to += packedStep, from += stepBytes) {
+      v128.store(to, v128.load(from));
     }
-  }
-}
-
-function writeTileRow(
-  out: usize,
-  low: v128,
-  high: v128,
-  columns: i32,
-  add: bool,
-  spare: usize,
-): void {
-  if (columns >= TILE_COLUMNS) {
-    v128.store(out, add ? f32x4.add(low, v128.load(out)) : low);
-    v128.store(out, add ? f32x4.add(high, v128.load(out, 16)) : high, 16);
     return;
   }
-  v128.store(spare, low);
-  v128.store(spare, high, 16);
-  for (let at: usize = 0; at < usize(columns) << 2; at += 4) {
-    store<f32>(out + at, load<f32>(spare + at) + (add ? load<f32>(out + at) : 0));
+  const second = usize(min(1, present - 1)) * lineBytes;
+  const third = usize(min(2, present - 1)) * lineBytes;
+  const fourth = usize(min(3, present - 1)) * lineBytes;
+  let step = 0;
+  for (; stepBytes === 4 && step + 4 <= depth; step += 4, to += 4 * packedStep, from += 16) {
+    const a = v128.load(from);
+    const b = v128.load(from + second);
+    const c = v128.load(from + third);
+    const d = v128.load(from + fourth);
+    const abLow = f32x4.shuffle(a, b, 0, 4, 1, 5);
+    const cdLow = f32x4.shuffle(c, d, 0, 4, 1, 5);
+    const abHigh = f32x4.shuffle(a, b, 2, 6, 3, 7);
+    const cdHigh = f32x4.shuffle(c, d, 2, 6, 3, 7);
+    v128.store(to, f32x4.shuffle(abLow, cdLow, 0, 1, 4, 5));
+    v128.store(to + packedStep, f32x4.shuffle(abLow, cdLow, 2, 3, 6, 7));
+    v128.store(to + 2 * packedStep, f32x4.shuffle(abHigh, cdHigh, 0, 1, 4, 5));
+    v128.store(to + 3 * packedStep, f32x4.shuffle(abHigh, cdHigh, 2, 3, 6, 7));
+  }
+  for (; step < depth; step++, to += packedStep, from += stepBytes) {
+    store<f32>(to, load<f32>(from));
+    store<f32>(to, load<f32>(from + second), 4);
+    store<f32>(to, load<f32>(from + third), 8);
+    store<f32>(to, load<f32>(from + fourth), 12);
   }
 }
 
-/** One block of a matrix product, in 4 × 8 tiles: larger ones spill registers. Steps are in bytes. */
+/** Writes `columns` values of a tile's row, plus those at `base` unless that is 0. */
+function writeTileRow(out: usize, base: usize, low: v128, high: v128, columns: i32): void {
+  if (base) {
+    low = f32x4.add(low, v128.load(base));
+    high = f32x4.add(high, v128.load(base, 16));
+  }
+  inline.always(storeLanes(out, low, columns));
+  if (columns > 4) inline.always(storeLanes(out + 16, high, columns - 4));
+}
+
+/**
+ * One block of a matrix product, in 4 × 8 tiles: larger ones spill registers. Steps are in bytes.
+ * The rows at `base` are added to it; they may be the output's own, or one row with a step of 0.
+ */
 export function multiplyBlock(
   out: usize,
   outRowStep: usize,
@@ -62,52 +71,81 @@ export function multiplyBlock(
   rows: i32,
   inner: i32,
   columns: i32,
-  add: bool,
-  scratch: usize,
+  base: usize,
+  baseRowStep: usize,
+  packedLeft: usize,
 ): void {
-  const packedLeft = scratch + 64;
   const packedRight = packedLeft + usize(inner) * TILE_ROWS * 4;
   const columnBytes = usize(inner) << 2;
-  for (let j = 0; j < columns; j += TILE_COLUMNS) {
+  for (let j = 0; j < columns; j += 4) {
     const from = right + usize(j) * rightColumnStep;
-    const panel = packedRight + usize(j) * columnBytes;
-    pack(panel, from, rightColumnStep, rightInnerStep, TILE_COLUMNS, columns - j, inner);
+    const to = packedRight + usize(j & ~7) * columnBytes + (usize(j & 4) << 2);
+    packFour(to, 32, from, rightColumnStep, rightInnerStep, columns - j, inner);
   }
   for (let i = 0; i < rows; i += TILE_ROWS) {
     const from = left + usize(i) * leftRowStep;
-    pack(packedLeft, from, leftRowStep, leftInnerStep, TILE_ROWS, rows - i, inner);
+    packFour(packedLeft, 16, from, leftRowStep, leftInnerStep, rows - i, inner);
     for (let j = 0; j < columns; j += TILE_COLUMNS) {
-      let low0 = f32x4.splat(0);
-      let low1 = low0;
-      let low2 = low0;
-      let low3 = low0;
-      let high0 = low0;
-      let high1 = low0;
-      let high2 = low0;
-      let high3 = low0;
-      let panel = packedRight + usize(j) * columnBytes;
-      for (let at = packedLeft; at < packedRight; at += 16, panel += 32) {
-        const low = v128.load(panel);
-        const high = v128.load(panel, 16);
-        let factor = v128.load32_splat(at);
-        low0 = f32x4.add(low0, f32x4.mul(factor, low));
-        high0 = f32x4.add(high0, f32x4.mul(factor, high));
-        factor = v128.load32_splat(at, 4);
-        low1 = f32x4.add(low1, f32x4.mul(factor, low));
-        high1 = f32x4.add(high1, f32x4.mul(factor, high));
-        factor = v128.load32_splat(at, 8);
-        low2 = f32x4.add(low2, f32x4.mul(factor, low));
-        high2 = f32x4.add(high2, f32x4.mul(factor, high));
-        factor = v128.load32_splat(at, 12);
-        low3 = f32x4.add(low3, f32x4.mul(factor, low));
-        high3 = f32x4.add(high3, f32x4.mul(factor, high));
-      }
       const to = out + usize(i) * outRowStep + (usize(j) << 2);
-      const room = columns - j;
-      writeTileRow(to, low0, high0, room, add, scratch);
-      if (i + 1 < rows) writeTileRow(to + outRowStep, low1, high1, room, add, scratch);
-      if (i + 2 < rows) writeTileRow(to + 2 * outRowStep, low2, high2, room, add, scratch);
-      if (i + 3 < rows) writeTileRow(to + 3 * outRowStep, low3, high3, room, add, scratch);
+      const added = base ? base + usize(i) * baseRowStep + (usize(j) << 2) : 0;
+      const panel = packedRight + usize(j) * columnBytes;
+      inline.always(
+        multiplyTile(
+          to,
+          outRowStep,
+          added,
+          baseRowStep,
+          packedLeft,
+          packedRight,
+          panel,
+          rows - i,
+          columns - j,
+        ),
+      );
     }
   }
+}
+
+function multiplyTile(
+  out: usize,
+  outRowStep: usize,
+  base: usize,
+  baseRowStep: usize,
+  left: usize,
+  leftEnd: usize,
+  right: usize,
+  rows: i32,
+  columns: i32,
+): void {
+  let low0 = f32x4.splat(0);
+  let low1 = low0;
+  let low2 = low0;
+  let low3 = low0;
+  let high0 = low0;
+  let high1 = low0;
+  let high2 = low0;
+  let high3 = low0;
+  for (let at = left, panel = right; at < leftEnd; at += 16, panel += 32) {
+    const low = v128.load(panel);
+    const high = v128.load(panel, 16);
+    let factor = v128.load32_splat(at);
+    low0 = f32x4.add(low0, f32x4.mul(factor, low));
+    high0 = f32x4.add(high0, f32x4.mul(factor, high));
+    factor = v128.load32_splat(at, 4);
+    low1 = f32x4.add(low1, f32x4.mul(factor, low));
+    high1 = f32x4.add(high1, f32x4.mul(factor, high));
+    factor = v128.load32_splat(at, 8);
+    low2 = f32x4.add(low2, f32x4.mul(factor, low));
+    high2 = f32x4.add(high2, f32x4.mul(factor, high));
+    factor = v128.load32_splat(at, 12);
+    low3 = f32x4.add(low3, f32x4.mul(factor, low));
+    high3 = f32x4.add(high3, f32x4.mul(factor, high));
+  }
+  inline.always(writeTileRow(out, base, low0, high0, columns));
+  if (rows < 2) return;
+  inline.always(writeTileRow(out + outRowStep, base + baseRowStep, low1, high1, columns));
+  if (rows < 3) return;
+  inline.always(writeTileRow(out + 2 * outRowStep, base + 2 * baseRowStep, low2, high2, columns));
+  if (rows < 4) return;
+  inline.always(writeTileRow(out + 3 * outRowStep, base + 3 * baseRowStep, low3, high3, columns));
 }

@@ -53,7 +53,8 @@ export function allocate<T>(Type: TypedArrayClass<T>, length: number, zeroed = t
   const { start } = gap;
   const end = start + bytes;
   const pages = memory.buffer.byteLength / PAGE_BYTES;
-  if (end > pages * PAGE_BYTES) {
+  // Some memory always follows an array, as `mapArrays` reads a little past the end.
+  if (end >= pages * PAGE_BYTES) {
     memory.grow(Math.min(Math.ceil(end / PAGE_BYTES) + GROWTH_PAGES, MOST_PAGES) - pages);
   }
   gap.start = end;

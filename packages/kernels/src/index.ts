@@ -1,7 +1,9 @@
+export { adamStep } from './adam-step.ts';
 export { Arena } from './arena.ts';
 export { fastExp, fastLog } from './fast-math.ts';
 export { allocate, checkMemory, release } from './heap.ts';
 export { type ChunkWork, defineTask, Job, resolveThreads } from './job.ts';
+export { mapArrays, type Operation, type View } from './map.ts';
 export { multiply, type Product } from './multiply.ts';
 export { definePortable, type Portable, revive } from './portable.ts';
 export {
@@ -17,3 +19,4 @@ export {
   sumRows,
 } from './primitives.ts';
 export { createRowUpdates, RowMerger, type RowUpdates, RowWriter } from './row-updates.ts';
+export { scatterRows } from './scatter.ts';

@@ -1,5 +1,6 @@
-import { allocate } from './heap.ts';
+import { allocate, release } from './heap.ts';
 import { defineTask, Job, MOST_THREADS, resolveThreads } from './job.ts';
+import { mapArrays } from './map.ts';
 import { wasm } from './runtime.ts';
 
 /** out (rows × columns) = left (rows × inner) × right (inner × columns) */
@@ -13,6 +14,10 @@ export interface Product {
   readonly transposeRight?: boolean;
   /** Adds to `out` instead of replacing it. */
   readonly add?: boolean;
+  /** A row to add to each of the product's, where `add` is not set. */
+  readonly bias?: Float32Array;
+  /** Each array holds this many matrices, one after another. Default 1. */
+  readonly batches?: number;
   readonly threads?: number;
 }
 
@@ -22,37 +27,60 @@ const BLOCK_COLUMNS = 128;
 const SCRATCH_LENGTH = BLOCK_INNER * (BLOCK_COLUMNS + 8);
 /** Below this many multiplications a second thread costs more than it saves. */
 const LEAST_SHARED_WORK = 200_000;
+/** An output this small cannot be shared out, so a long inner dimension is cut into slabs instead. */
+const MOST_SLAB_VALUES = 65_536;
+const MOST_SLABS = 16;
 const BYTES = Float32Array.BYTES_PER_ELEMENT;
+
+/** `matrix` counts the batches and, within each, the slabs. */
+function multiplyBlock(values: Float64Array, matrix: number, block: number, scratch: number): void {
+  const { 0: out, 1: left, 2: right, 3: bias, 4: rows, 5: inner, 6: columns } = values;
+  const { 7: transposeLeft, 8: transposeRight, 9: add } = values;
+  const { 10: blockRows, 11: blockColumns, 12: slabs } = values;
+  const batch = Math.floor(matrix / slabs);
+  const first = Math.floor(((matrix % slabs) * inner) / slabs);
+  const length = Math.floor((((matrix % slabs) + 1) * inner) / slabs) - first;
+  const blocksAcross = Math.ceil(columns / blockColumns);
+  const row = Math.floor(block / blocksAcross) * blockRows;
+  const column = (block % blocksAcross) * blockColumns;
+  const leftRowStep = BYTES * (transposeLeft ? 1 : inner);
+  const leftInnerStep = BYTES * (transposeLeft ? rows : 1);
+  const rightInnerStep = BYTES * (transposeRight ? 1 : columns);
+  const rightColumnStep = BYTES * (transposeRight ? inner : 1);
+  const to = out + BYTES * ((matrix * rows + row) * columns + column);
+  const depth = Math.ceil(length / Math.ceil(length / BLOCK_INNER)) || 1;
+  // With no inner dimension, one pass still has to write the zeros.
+  for (let done = 0; done === 0 || done < length; done += depth) {
+    const adds = done > 0 || add;
+    wasm.multiplyBlock(
+      to,
+      BYTES * columns,
+      left + BYTES * batch * rows * inner + row * leftRowStep + (first + done) * leftInnerStep,
+      leftRowStep,
+      leftInnerStep,
+      right +
+        BYTES * batch * inner * columns +
+        (first + done) * rightInnerStep +
+        column * rightColumnStep,
+      rightInnerStep,
+      rightColumnStep,
+      Math.min(blockRows, rows - row),
+      Math.min(depth, length - done),
+      Math.min(blockColumns, columns - column),
+      adds ? to : bias && bias + BYTES * column,
+      adds ? BYTES * columns : 0,
+      scratch,
+    );
+  }
+}
 
 const multiplyBlocks = defineTask(import.meta.url, 'multiply', (scratch: Float32Array, thread) => {
   const ownScratch = scratch.byteOffset + thread * SCRATCH_LENGTH * BYTES;
   return (chunk, values) => {
-    const [out, left, right, rows, inner, columns, blockRows, blockColumns, ...flags] = values;
-    const [transposeLeft, transposeRight, add] = flags;
-    const blocksAcross = Math.ceil(columns / blockColumns);
-    const row = Math.floor(chunk / blocksAcross) * blockRows;
-    const column = (chunk % blocksAcross) * blockColumns;
-    const leftRowStep = BYTES * (transposeLeft ? 1 : inner);
-    const leftInnerStep = BYTES * (transposeLeft ? rows : 1);
-    const rightInnerStep = BYTES * (transposeRight ? 1 : columns);
-    const rightColumnStep = BYTES * (transposeRight ? inner : 1);
-    // With no inner dimension, one pass still has to write the zeros.
-    for (let done = 0; done === 0 || done < inner; done += BLOCK_INNER) {
-      wasm.multiplyBlock(
-        out + BYTES * (row * columns + column),
-        BYTES * columns,
-        left + row * leftRowStep + done * leftInnerStep,
-        leftRowStep,
-        leftInnerStep,
-        right + done * rightInnerStep + column * rightColumnStep,
-        rightInnerStep,
-        rightColumnStep,
-        Math.min(blockRows, rows - row),
-        Math.min(BLOCK_INNER, inner - done),
-        Math.min(blockColumns, columns - column),
-        done > 0 ? 1 : add,
-        ownScratch,
-      );
+    const { 13: blocksPerMatrix, 14: blocks, 15: blocksPerChunk } = values;
+    const end = Math.min((chunk + 1) * blocksPerChunk, blocks);
+    for (let i = chunk * blocksPerChunk; i < end; i++) {
+      multiplyBlock(values, Math.floor(i / blocksPerMatrix), i % blocksPerMatrix, ownScratch);
     }
   };
 });
@@ -62,6 +90,44 @@ let job: Job | undefined;
 /** The size of the blocks when `length` is cut into `parts`, in whole tiles. */
 const blockSize = (length: number, parts: number) => Math.ceil(length / parts / 8) * 8;
 
+function multiplySlabs(
+  out: Float32Array,
+  left: Float32Array,
+  right: Float32Array,
+  product: Product,
+  slabs: number,
+): void {
+  const { rows, inner, columns, batches = 1 } = product;
+  job ??= new Job(multiplyBlocks(allocate(Float32Array, MOST_THREADS * SCRATCH_LENGTH, false)));
+  const work = batches * rows * inner * columns;
+  const threads = work >= LEAST_SHARED_WORK ? (product.threads ?? resolveThreads()) : 1;
+  const blockColumns = blockSize(columns, Math.ceil(columns / BLOCK_COLUMNS));
+  const across = Math.ceil(columns / blockColumns);
+  const leastDown = Math.ceil(threads / (across * batches * slabs));
+  const blockRows = blockSize(rows, Math.max(leastDown, Math.ceil(rows / 512)));
+  const blocksPerMatrix = across * Math.ceil(rows / blockRows);
+  const blocks = batches * slabs * blocksPerMatrix;
+  const blocksPerChunk = Math.ceil((blocks * LEAST_SHARED_WORK) / 4 / (work + 1));
+  job.runOn(threads, Math.ceil(blocks / blocksPerChunk), [
+    out.byteOffset,
+    left.byteOffset,
+    right.byteOffset,
+    product.bias?.byteOffset ?? 0,
+    rows,
+    inner,
+    columns,
+    product.transposeLeft ? 1 : 0,
+    product.transposeRight ? 1 : 0,
+    product.add ? 1 : 0,
+    blockRows,
+    blockColumns,
+    slabs,
+    blocksPerMatrix,
+    blocks,
+    blocksPerChunk,
+  ]);
+}
+
 /** A matrix product on several threads, of arrays from an Arena. It cannot be called within a task. */
 export function multiply(
   out: Float32Array,
@@ -69,25 +135,18 @@ export function multiply(
   right: Float32Array,
   product: Product,
 ): void {
-  const { rows, inner, columns } = product;
-  if (rows * columns === 0) return;
-  job ??= new Job(multiplyBlocks(allocate(Float32Array, MOST_THREADS * SCRATCH_LENGTH, false)));
-  const shared = rows * inner * columns >= LEAST_SHARED_WORK;
-  const threads = shared ? (product.threads ?? resolveThreads()) : 1;
-  const blockColumns = blockSize(columns, Math.ceil(columns / BLOCK_COLUMNS));
-  const across = Math.ceil(columns / blockColumns);
-  const blockRows = blockSize(rows, Math.max(Math.ceil(threads / across), Math.ceil(rows / 512)));
-  job.runOn(threads, across * Math.ceil(rows / blockRows), [
-    out.byteOffset,
-    left.byteOffset,
-    right.byteOffset,
-    rows,
-    inner,
-    columns,
-    blockRows,
-    blockColumns,
-    product.transposeLeft ? 1 : 0,
-    product.transposeRight ? 1 : 0,
-    product.add ? 1 : 0,
-  ]);
+  const { rows, inner, columns, batches = 1, bias, add } = product;
+  const size = batches * rows * columns;
+  if (size === 0) return;
+  const slabs = Math.min(2 * Math.floor(inner / (4 * BLOCK_INNER)), MOST_SLABS);
+  if (slabs < 2 || size > MOST_SLAB_VALUES || batches > 1 || bias) {
+    multiplySlabs(out, left, right, product, 1);
+    return;
+  }
+  const partials = allocate(Float32Array, slabs * size, false);
+  multiplySlabs(partials, left, right, { ...product, add: false }, slabs);
+  const sum = { data: out.subarray(0, size), offset: 0, steps: [0, 1] };
+  const terms = { data: partials, offset: 0, steps: [size, 1] };
+  mapArrays('copy', [slabs, size], sum, [terms], { add, threads: resolveThreads(product.threads) });
+  release(partials);
 }

@@ -10,10 +10,12 @@ type PrimitiveName =
   | 'addRows'
   | 'clear'
   | 'dotRows'
+  | `${string}Map`
   | 'mixRows'
   | 'multiplyBlock'
   | 'pairedDots'
   | 'readAhead'
+  | 'scatterRows'
   | 'sumRows';
 
 /** What a pool worker is started with. */

@@ -1,6 +1,11 @@
 import type { State } from '@driftgraph/core';
+import { adamStep } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
+import { backpropagate } from './backpropagate.ts';
 import { Parameters } from './parameters.ts';
+import { isWritable, map, onWasm } from './primitives.ts';
+import * as arrays from './wasm/arrays.ts';
+import { wasm } from './wasm/backend.ts';
 
 export interface AdamOptions {
   /** This times each parameter is added to its gradient, after clipping. Default 0. */
@@ -13,6 +18,51 @@ interface Slot {
   readonly variable: tf.Variable;
   readonly mean: tf.Variable;
   readonly square: tf.Variable;
+}
+
+interface Step {
+  readonly learningRate: number;
+  readonly weightDecay: number;
+  readonly step: number;
+}
+
+/** An idle moment shrinks by 0.9 a step, so it stays normal for this long after a flush. */
+const STEPS_BETWEEN_FLUSHES = 100;
+
+function clippingScale(gradients: (tf.Tensor | undefined)[], limit: number): tf.Tensor {
+  const squares = gradients.flatMap((x) => (x ? [map('multiply', [x, x], [])] : []));
+  return tf.minimum(1, tf.div(limit, tf.sqrt(tf.addN([tf.scalar(0), ...squares]))));
+}
+
+function updateInPlace(slot: Slot, gradient: tf.Tensor, scale: tf.Tensor | undefined, step: Step) {
+  const [values, means, squares] = [slot.variable, slot.mean, slot.square].map((variable) => {
+    if (!isWritable(variable)) variable.assign(arrays.map('copy', [variable]));
+    return wasm.floats(variable);
+  });
+  const own = isWritable(gradient) ? gradient : arrays.map('copy', [gradient]);
+  if (scale && wasm.floats(scale)[0] !== 1) arrays.mapTo(own, 'multiply', [own, scale]);
+  adamStep({ values, means, squares }, wasm.floats(own), { ...step, threads: wasm.threads });
+  if (step.step % STEPS_BETWEEN_FLUSHES > 0) return;
+  // Adding and taking away rounds tiny moments to 0: subnormal numbers are slow on many processors.
+  for (const moment of [slot.mean, slot.square]) {
+    for (const shift of [1e-22, -1e-22]) arrays.mapTo(moment, 'add', [moment, shift]);
+  }
+}
+
+function updateAnywhere(
+  { variable, mean, square }: Slot,
+  gradient: tf.Tensor,
+  scale: tf.Tensor | undefined,
+  { learningRate, weightDecay, step }: Step,
+) {
+  let total = scale ? tf.mul(gradient, scale) : gradient;
+  if (weightDecay > 0) total = map('multiplyAdd', [variable, weightDecay, total]);
+  mean.assign(map('lerp', [mean, total, 0.1]));
+  square.assign(map('lerp', [square, tf.square(total), 0.001]));
+  const size = (learningRate * Math.sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
+  variable.assign(
+    map('multiplyAdd', [tf.div(mean, tf.add(tf.sqrt(square), 1e-8)), -size, variable]),
+  );
 }
 
 /** Adam with β 0.9 and 0.999 and ε 1e-8. Create it after the last of its parameters. */
@@ -35,22 +85,15 @@ export class Adam {
 
   /** One step down `loss`, and its value before the step. Tensors made in it are freed unless kept. */
   async minimise(loss: () => tf.Tensor, learningRate: number): Promise<number> {
-    const { weightDecay = 0, clipNorm = Infinity } = this.#options;
-    const step = ++this.#steps;
-    const size = (learningRate * Math.sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
     const value = tf.tidy(() => {
       const variables = this.#slots.map((slot) => slot.variable);
-      const { value, grads } = tf.variableGrads(loss as () => tf.Scalar, variables);
-      const norm = tf.sqrt(tf.addN(Object.values(grads).map((g) => tf.sum(tf.square(g)))));
-      const scale = tf.minimum(1, tf.div(clipNorm, norm));
-      for (const { variable, mean, square } of this.#slots) {
-        if (!grads[variable.name]) continue;
-        const gradient = tf.add(tf.mul(grads[variable.name], scale), tf.mul(variable, weightDecay));
-        mean.assign(tf.add(tf.mul(mean, 0.9), tf.mul(gradient, 0.1)));
-        square.assign(tf.add(tf.mul(square, 0.999), tf.mul(tf.square(gradient), 0.001)));
-        variable.assign(
-          tf.sub(variable, tf.div(tf.mul(mean, size), tf.add(tf.sqrt(square), 1e-8))),
-        );
+      const { value, gradients } = backpropagate(loss, variables);
+      const { weightDecay = 0, clipNorm } = this.#options;
+      const step = { learningRate, weightDecay, step: ++this.#steps };
+      const scale = clipNorm === undefined ? undefined : clippingScale(gradients, clipNorm);
+      const update = onWasm() ? updateInPlace : updateAnywhere;
+      for (const [i, gradient] of gradients.entries()) {
+        if (gradient) tf.tidy(() => update(this.#slots[i], gradient, scale, step));
       }
       return value;
     });

@@ -1,5 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Parameters } from './parameters.ts';
+import { map } from './primitives.ts';
+import { fused, type Gradient } from './tape.ts';
 
 const MOMENTUM = 0.1;
 const EPSILON = 1e-5;
@@ -15,16 +17,40 @@ export function batchNorm(parameters: Parameters, name: string, channels: number
     mean: parameters.create(`${name}.mean`, [channels], 0, { trainable: false }),
     variance: parameters.create(`${name}.variance`, [channels], 1, { trainable: false }),
   };
-  return <T extends tf.Tensor>(x: T, training: boolean) => {
-    const count = x.size / channels;
-    const rows = tf.reshape(x, [count, channels]);
-    const { mean, variance } = training ? tf.moments(rows, 0) : running;
-    if (training) {
-      const unbiased = tf.mul(variance, count / Math.max(count - 1, 1));
-      running.mean.assign(tf.movingAverage(running.mean, mean, 1 - MOMENTUM, 0, false));
-      running.variance.assign(tf.movingAverage(running.variance, unbiased, 1 - MOMENTUM, 0, false));
-    }
-    const gain = tf.mul(scale, tf.rsqrt(tf.add(variance, EPSILON)));
-    return tf.add<T>(tf.mul(tf.sub(x, mean), gain), shift);
-  };
+  const update = (variable: tf.Variable, value: tf.Tensor) =>
+    variable.assign(map('lerp', [variable, value, MOMENTUM]));
+
+  function measure(x: tf.Tensor, count: number) {
+    const mean = tf.div(map('copy', [x], [channels]), count);
+    const squares = map('squaredDifference', [x, mean], [channels]);
+    if (count > 0) update(running.mean, mean);
+    if (count > 1) update(running.variance, tf.div(squares, count - 1));
+    return { mean, variance: tf.div(squares, count) };
+  }
+
+  return (x, training) =>
+    fused({ x, scale, shift }, (save) => {
+      const count = x.size / channels;
+      const { mean, variance } = training ? measure(x, count) : running;
+      const inverse = tf.rsqrt(tf.add(variance, EPSILON));
+      const gain = tf.mul(scale, inverse);
+      const saved = save({ x, mean, inverse, gain });
+      return {
+        value: map('multiplyAdd', [x, gain, tf.sub(shift, tf.mul(mean, gain))]),
+        gradients: (dy) => {
+          const { x, mean, inverse, gain } = saved;
+          const ofShift = map('copy', [dy], [channels]);
+          const ofScale = tf.mul(map('scaledDifference', [dy, x, mean], [channels]), inverse);
+          const ofInput: Gradient = (into) => {
+            if (!training) return map('multiply', [dy, gain], x.shape, into);
+            // The batch's own statistics take away the parts of dy along 1 and along x − mean.
+            const slope = tf.div(tf.mul(ofScale, inverse), count);
+            const offset = tf.sub(tf.div(ofShift, count), tf.mul(slope, mean));
+            const explained = map('multiplyAdd', [x, slope, offset]);
+            return map('scaledDifference', [gain, dy, explained], x.shape, into);
+          };
+          return { x: ofInput, scale: () => ofScale, shift: () => ofShift };
+        },
+      };
+    });
 }

@@ -1,11 +1,33 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Initial, Parameters } from './parameters.ts';
+import { map, product } from './primitives.ts';
+import { fused } from './tape.ts';
 
 /** x · weights + bias, along the last axis of `x`. */
 export function linear<T extends tf.Tensor>(x: T, weights: tf.Tensor, bias?: tf.Tensor): T {
   const [inputs, outputs] = weights.shape;
-  const product = tf.matMul(tf.reshape(x, [x.size / inputs, inputs]), weights);
-  return tf.reshape(bias ? tf.add(product, bias) : product, x.shape.with(-1, outputs)) as T;
+  if (weights.rank !== 2 || x.shape.at(-1) !== inputs || (bias && bias.size !== outputs)) {
+    const shapes = [x, weights, bias].flatMap((part) => (part ? `[${part.shape}]` : []));
+    throw new Error(`The shapes ${shapes.join(', ')} do not fit x · weights + bias.`);
+  }
+  const rows = tf.util.sizeFromShape(x.shape.slice(0, -1));
+  const flat = (y: tf.Tensor) => (y.rank === 2 ? y : tf.reshape(y, [rows, y.shape[y.rank - 1]]));
+  const unflat = (y: tf.Tensor) =>
+    x.rank === 2 ? y : tf.reshape(y, x.shape.with(-1, y.shape[1] as number));
+  return fused({ x, weights, bias }, (save) => {
+    const saved = save({ x: flat(x), weights });
+    return {
+      value: unflat(product(saved.x, weights, { bias })),
+      gradients: (dy) => ({
+        x: (into) =>
+          unflat(
+            product(flat(dy), saved.weights, { transposeB: true }, x.rank === 2 ? into : undefined),
+          ),
+        weights: (into) => product(saved.x, flat(dy), { transposeA: true }, into),
+        bias: (into) => map('copy', [dy], bias?.shape, into),
+      }),
+    };
+  });
 }
 
 export interface DenseOptions {

@@ -1,22 +1,46 @@
-import { Random } from '@driftgraph/core';
+import { deriveSeed } from '@driftgraph/core';
+import { Arena, mapArrays } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
+import { map, onWasm } from './primitives.ts';
+import { fused } from './tape.ts';
+import * as arrays from './wasm/arrays.ts';
+import { wasm } from './wasm/backend.ts';
+
+/** For the other devices, the kernels draw the factors that `wasm` would apply. */
+function dropoutMask(shape: number[], rate: number, key: number): tf.Tensor {
+  using arena = new Arena();
+  const data = arena.float32(tf.util.sizeFromShape(shape));
+  const out = { data, offset: 0, steps: [1] };
+  mapArrays('dropout', [data.length], out, [1, rate, key], { threads: wasm.threads });
+  return tf.tensor(data.slice(), shape);
+}
 
 /** Zeroes each value with probability `rate` and scales up the rest. The seed fixes which. */
 export function dropout<T extends tf.Tensor>(x: T, rate: number, seed: number): T {
   if (rate === 0) return x;
-  const random = new Random(seed);
-  const mask = new Float32Array(x.size).map(() => (random.next() < rate ? 0 : 1 / (1 - rate)));
-  return tf.mul(x, tf.tensor(mask, x.shape));
+  // The key travels as a float32, which holds 24 bits.
+  const key = deriveSeed(seed, 0) >> 7;
+  return fused({ x }, (save) => {
+    const mask = onWasm() ? undefined : save({ mask: dropoutMask(x.shape, rate, key) }).mask;
+    const drop = (values: tf.Tensor) =>
+      mask ? tf.mul(values, mask) : arrays.map('dropout', [values, rate, key]);
+    return { value: drop(x), gradients: (dy) => ({ x: () => drop(dy) }) };
+  });
 }
 
-/** from + weight × (to − from): a gate. */
+/** from + weight × (to − from): a gate. The three broadcast. */
 export function lerp<T extends tf.Tensor>(from: T, to: T, weight: tf.Tensor | number): T {
-  return tf.add(from, tf.mul(weight, tf.sub(to, from)));
-}
-
-/** The same values, as a constant. */
-export function stopGradient<T extends tf.Tensor>(x: T): T {
-  const engine = tf.engine();
-  engine.backend.incRef(x.dataId);
-  return engine.makeTensorFromTensorInfo(x) as T;
+  const gate = typeof weight === 'number' ? undefined : weight;
+  return fused({ from, to, gate }, (save) => {
+    const saved = save(gate ? { from, to, gate } : ({} as Record<string, tf.Tensor>));
+    const share = saved.gate ?? weight;
+    return {
+      value: map('lerp', [from, to, weight]),
+      gradients: (dy) => ({
+        from: (into) => map('scaledDifference', [dy, 1, share], from.shape, into),
+        to: (into) => map('multiply', [dy, share], to.shape, into),
+        gate: (into) => map('scaledDifference', [dy, saved.to, saved.from], gate?.shape, into),
+      }),
+    };
+  });
 }

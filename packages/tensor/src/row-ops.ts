@@ -1,19 +1,57 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { type Entries, map, scatter } from './primitives.ts';
+import { fused } from './tape.ts';
 
 /** Row numbers. */
 export type Rows = Int32Array | tf.Tensor;
 
-const toTensor = (rows: Rows) =>
-  (rows instanceof Int32Array ? tf.tensor1d(rows, 'int32') : rows) as tf.Tensor1D;
+function toList(rows: Rows): tf.Tensor {
+  if (!(rows instanceof tf.Tensor)) return tf.tensor1d(rows, 'int32');
+  if (rows.dtype !== 'int32') throw new Error(`Row numbers must be int32, not ${rows.dtype}.`);
+  return rows.rank === 1 ? rows : tf.reshape(rows, [rows.size]);
+}
+
+function scattered<T extends tf.Tensor>(table: tf.Tensor, entries: Entries, count: number): T {
+  const { from, to, weights } = entries;
+  const length = from?.size ?? table.shape[0];
+  if ([to, weights].some((list) => list && list.size !== length)) {
+    throw new Error(`There are ${length} rows to add, so each list must be that long.`);
+  }
+  return fused({ table, weights }, (save) => {
+    const saved = save({ ...entries, table: weights && table });
+    return {
+      value: scatter(table, entries, table.shape.with(0, count)),
+      gradients: (dy) => ({
+        table: (into) =>
+          scatter(
+            dy,
+            { from: saved.to, to: saved.from, weights: saved.weights },
+            table.shape,
+            into,
+          ),
+        weights: () => {
+          const shape = table.shape.with(0, length);
+          const sent = scatter(saved.table as tf.Tensor, { from: saved.from }, shape);
+          const dots = map('multiply', [sent, scatter(dy, { from: saved.to }, shape)], [length, 1]);
+          return tf.reshape(dots, (weights as tf.Tensor).shape);
+        },
+      }),
+    };
+  });
+}
 
 /** out[i] = table[rows[i]] */
 export function gatherRows<T extends tf.Tensor>(table: T, rows: Rows): T {
-  return tf.gather(table, toTensor(rows));
+  if (rows instanceof tf.Tensor && rows.rank !== 1) return tf.gather(table, rows);
+  return tf.tidy(() => {
+    const from = toList(rows);
+    return scattered<T>(table, { from }, from.size);
+  });
 }
 
 /** out[segments[i]] += x[i], where out has `count` rows. */
 export function segmentSum<T extends tf.Tensor>(x: T, segments: Rows, count: number): T {
-  return tf.unsortedSegmentSum(x, toTensor(segments), count);
+  return tf.tidy(() => scattered<T>(x, { to: toList(segments) }, count));
 }
 
 /** out[to[i]] += weights[i] × table[from[i]], where out has `count` rows. Weights default to 1. */
@@ -22,17 +60,44 @@ export function sparseProduct(
   { from, to, weights }: { from: Rows; to: Rows; weights?: Float32Array | tf.Tensor },
   count: number,
 ): tf.Tensor2D {
-  const rows = gatherRows(table as tf.Tensor2D, from);
-  const weighted = weights ? tf.mul(rows, tf.reshape(weights, [rows.shape[0], 1])) : rows;
-  return segmentSum(weighted as tf.Tensor2D, to, count);
+  return tf.tidy(() => {
+    const scales = weights instanceof Float32Array ? tf.tensor1d(weights) : weights;
+    const entries = { from: toList(from), to: toList(to), weights: scales };
+    return scattered<tf.Tensor2D>(table, entries, count);
+  });
 }
 
-/** Σ a × b along the last axis, which is dropped. */
+/** Σ a × b along the last axis, which is dropped. The two broadcast. */
 export function rowDots(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
-  return tf.sum(tf.mul(a, b), -1);
+  const kept = tf.backend_util.assertAndGetBroadcastShape(a.shape, b.shape).with(-1, 1);
+  return fused({ a, b }, (save) => {
+    const saved = save({ a, b });
+    return {
+      value: tf.reshape(map('multiply', [a, b], kept), kept.slice(0, -1)),
+      gradients: (dy) => ({
+        a: (into) => map('multiply', [saved.b, tf.reshape(dy, kept)], a.shape, into),
+        b: (into) => map('multiply', [saved.a, tf.reshape(dy, kept)], b.shape, into),
+      }),
+    };
+  });
 }
 
 /** Scales to length 1 along the last axis. Zeros stay so. */
 export function normalise<T extends tf.Tensor>(x: T): T {
-  return tf.mul(x, tf.rsqrt(tf.maximum(tf.sum(tf.square(x), -1, true), 1e-24)));
+  const kept = x.shape.with(-1, 1);
+  return fused({ x }, (save) => {
+    const scale = tf.rsqrt(tf.clipByValue(map('multiply', [x, x], kept), 1e-24, Infinity));
+    const value = map('multiply', [x, scale]);
+    const saved = save({ value, scale });
+    return {
+      value,
+      gradients: (dy) => ({
+        x: (into) => {
+          const along = map('multiplyThree', [dy, saved.value, -1], kept);
+          const across = map('multiplyAdd', [saved.value, along, dy]);
+          return map('multiply', [across, saved.scale], x.shape, into);
+        },
+      }),
+    };
+  });
 }

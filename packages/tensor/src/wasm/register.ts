@@ -1,35 +1,60 @@
-import { addRows, multiply } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
+import { floatKernels, logicKernels } from './arithmetic-kernels.ts';
+import { commonShape } from './arrays.ts';
 import { WASM, wasm } from './backend.ts';
+import type { Inputs, Kernel } from './kernel.ts';
+import { layoutKernels } from './layout-kernels.ts';
 
+const ABOVE_CPU_PRIORITY = 2;
+const FAST_KERNELS: [Record<string, Kernel>, tf.DataType[]][] = [
+  [floatKernels, ['float32']],
+  [logicKernels, ['float32', 'bool']],
+  [layoutKernels, ['float32', 'bool', 'int32']],
+];
+const SHARE_THEIR_INPUT = ['Identity', 'Reshape', 'ExpandDims'];
+
+/** Adapts one of the `cpu` backend's kernels. */
+function plainKernel({ kernelName, kernelFunc }: tf.KernelConfig): tf.KernelFunc {
+  if (SHARE_THEIR_INPUT.includes(kernelName)) return kernelFunc;
+  return ({ inputs, ...rest }) => {
+    const { a, b } = (inputs ?? {}) as Inputs;
+    // They broadcast a hundred times slower than a copy does.
+    if (a && b && !kernelName.endsWith('MatMul')) {
+      const shape = commonShape([a, b]);
+      inputs = { a: tf.broadcastTo(a, shape), b: tf.broadcastTo(b, shape) };
+    }
+    const out = kernelFunc({ inputs, ...rest });
+    return Array.isArray(out) ? out.map(inOwnType) : inOwnType(out);
+  };
+}
+
+/** They widen a type by renaming it, but the primitives read the bits. */
+function inOwnType(out: tf.TensorInfo): tf.TensorInfo {
+  const { values, dtype } = wasm.data.get(out.dataId);
+  if (dtype === out.dtype) return out;
+  const converted = wasm.makeTensorInfo(out.shape, out.dtype, values);
+  wasm.disposeData(out.dataId);
+  return converted;
+}
+
+function preferring(fast: Kernel, dtypes: tf.DataType[], plain: tf.KernelFunc): tf.KernelFunc {
+  return (call) => {
+    const inputs = call.inputs as Inputs;
+    for (const name in inputs) {
+      if (inputs[name] && !dtypes.includes(inputs[name].dtype)) return plain(call);
+    }
+    return fast(inputs, call.attrs as never) ?? plain(call);
+  };
+}
+
+/** The operations that models spend their time in run on SIMD, and all others as plain JavaScript. */
 export function registerWasmDevice(): void {
-  tf.registerBackend(WASM, () => wasm, 2);
-  const kernels: Record<string, tf.KernelFunc> = {};
-  for (const { kernelName, kernelFunc } of tf.getKernelsForBackend('cpu')) {
-    kernels[kernelName] = kernelFunc;
-  }
-  const stock = kernels.BatchMatMul;
-  kernels.BatchMatMul = (call) => {
-    const { a, b } = call.inputs as Record<string, tf.TensorInfo>;
-    if (a.shape.length > 2 || b.shape.length > 2 || a.dtype !== 'float32') return stock(call);
-    const transposeLeft = Boolean(call.attrs?.transposeA);
-    const transposeRight = Boolean(call.attrs?.transposeB);
-    const [rows, inner] = transposeLeft ? a.shape.toReversed() : a.shape;
-    const columns = b.shape[transposeRight ? 0 : 1];
-    const out = wasm.output([rows, columns]);
-    const product = { rows, inner, columns, transposeLeft, transposeRight, threads: wasm.threads };
-    multiply(wasm.floats(out), wasm.floats(a), wasm.floats(b), product);
-    return out;
-  };
-  kernels.UnsortedSegmentSum = ({ inputs, attrs }) => {
-    const { x, segmentIds } = inputs as Record<string, tf.TensorInfo>;
-    const rest = x.shape.slice(1);
-    const out = wasm.output([attrs?.numSegments as number, ...rest], 'float32', true);
-    const ids = wasm.floats(segmentIds) as unknown as Int32Array;
-    addRows(wasm.floats(out), ids, wasm.floats(x), null, ids.length, tf.util.sizeFromShape(rest));
-    return out;
-  };
-  for (const [kernelName, kernelFunc] of Object.entries(kernels)) {
+  tf.registerBackend(WASM, () => wasm, ABOVE_CPU_PRIORITY);
+  for (const config of tf.getKernelsForBackend('cpu')) {
+    const { kernelName } = config;
+    const plain = plainKernel(config);
+    const fast = FAST_KERNELS.find(([kernels]) => kernelName in kernels);
+    const kernelFunc = fast ? preferring(fast[0][kernelName], fast[1], plain) : plain;
     tf.registerKernel({ kernelName, backendName: WASM, kernelFunc });
   }
 }

@@ -1,0 +1,39 @@
+import { defineTask, Job } from './job.ts';
+import { type AdamState, adamRows, addRows } from './primitives.ts';
+import { memory } from './runtime.ts';
+
+interface AdamStep {
+  readonly learningRate: number;
+  /** Counts from 1. */
+  readonly step: number;
+  /** This times each value is added to its gradient. */
+  readonly weightDecay: number;
+  readonly threads: number;
+}
+
+const CHUNK = 16_384;
+
+const stepChunk = defineTask(import.meta.url, 'adam', () => (chunk, numbers) => {
+  const [size, learningRate, step, weightDecay, ...addresses] = numbers;
+  const length = Math.min(CHUNK, size - chunk * CHUNK);
+  const { buffer } = memory;
+  const [values, means, squares, gradients] = addresses
+    .slice(0, 4)
+    .map((address) => new Float32Array(buffer, address + 4 * chunk * CHUNK, length));
+  if (weightDecay > 0) addRows(gradients, null, values, null, 1, length, weightDecay);
+  adamRows({ values, means, squares }, null, gradients, null, 1, length, learningRate, step);
+});
+
+let job: Job | undefined;
+
+/** `adamRows` for a whole table, on several threads. It overwrites `gradients`. */
+export function adamStep(
+  { values, means, squares }: AdamState,
+  gradients: Float32Array,
+  { learningRate, step, weightDecay, threads }: AdamStep,
+): void {
+  job ??= new Job(stepChunk(null));
+  const addresses = [values, means, squares, gradients].map((array) => array.byteOffset);
+  const numbers = [values.length, learningRate, step, weightDecay, ...addresses];
+  job.runOn(threads, Math.ceil(values.length / CHUNK), numbers);
+}

@@ -1,0 +1,78 @@
+import * as operations from '../assembly/operations.ts';
+import { allocate } from './heap.ts';
+import { defineTask, Job, MOST_THREADS } from './job.ts';
+import { wasm } from './runtime.ts';
+
+/** The output, and then a, b and c. */
+export const ARRAYS = 4;
+export const MOST_AXES = 16;
+/** What `mapRows` takes, padded to whole cache lines. */
+const BLOCK_WORDS = 32;
+
+/** A map as all threads see it. Steps are in bytes: `ARRAYS` for each axis, the innermost first. */
+export interface Plan {
+  readonly lengths: Int32Array;
+  readonly steps: Int32Array;
+  readonly addresses: Int32Array;
+  /** Where operands that are plain numbers are put. */
+  readonly constants: Float32Array;
+  readonly blocks: Int32Array;
+}
+
+const mapPart = defineTask(import.meta.url, 'map', (plan: Plan, thread) => {
+  const { lengths, steps, addresses } = plan;
+  const block = plan.blocks.subarray(thread * BLOCK_WORDS);
+  const blockAddress = block.byteOffset;
+  const primitives: ((block: number) => void)[] = [];
+  for (const [name, code] of Object.entries(operations)) primitives[code] = wasm[`${name}Map`];
+  const ownLengths = new Int32Array(MOST_AXES);
+
+  function walk(operation: number, axis: number): void {
+    if (axis < 2) {
+      primitives[operation](blockAddress);
+      return;
+    }
+    for (let i = 0; i < ownLengths[axis]; i++) {
+      walk(operation, axis - 1);
+      advance(axis, 1);
+    }
+    advance(axis, -ownLengths[axis]);
+  }
+
+  function advance(axis: number, count: number): void {
+    for (let i = 0; i < ARRAYS; i++) block[3 * i] += count * steps[axis * ARRAYS + i];
+  }
+
+  // Destructuring a typed array would take longer than a small map does.
+  return (part, values) => {
+    const axes = values[1];
+    const cutAxis = values[2];
+    const partLength = values[3];
+    for (let axis = 0; axis < axes; axis++) ownLengths[axis] = lengths[axis];
+    ownLengths[cutAxis] = Math.min(partLength, lengths[cutAxis] - part * partLength);
+    for (let i = 0; i < ARRAYS; i++) {
+      block[3 * i] = addresses[i];
+      block[3 * i + 1] = steps[ARRAYS + i];
+      block[3 * i + 2] = steps[i];
+    }
+    advance(cutAxis, part * partLength);
+    block[0] += part * values[4];
+    block[12] = ownLengths[1];
+    block[13] = 4 * ownLengths[0];
+    block[14] = values[5];
+    block[15] = addresses[0];
+    walk(values[0], axes - 1);
+  };
+});
+
+/** The job's values: operation, axes, the axis to cut, a part's length, its output's bytes, whether to fold. */
+export function createMapJob(): { plan: Plan; job: Job } {
+  const plan = {
+    lengths: allocate(Int32Array, MOST_AXES),
+    steps: allocate(Int32Array, MOST_AXES * ARRAYS),
+    addresses: allocate(Int32Array, ARRAYS),
+    constants: allocate(Float32Array, ARRAYS),
+    blocks: allocate(Int32Array, MOST_THREADS * BLOCK_WORDS),
+  };
+  return { plan, job: new Job(mapPart(plan)) };
+}

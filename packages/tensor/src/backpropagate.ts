@@ -1,0 +1,75 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { isWritable, map } from './primitives.ts';
+import { type Gradient, stopGradient } from './tape.ts';
+
+type TapeNode = ReturnType<typeof tf.engine>['state']['activeTape'][number];
+
+/** The ids of the variables, and of the float tensors that were computed from them. */
+function dependants(tape: TapeNode[], variables: tf.Variable[]): Set<number> {
+  const ids = new Set(variables.map(({ id }) => id));
+  for (const { inputs, outputs } of tape) {
+    if (!Object.values(inputs).some((x) => x && ids.has(x.id))) continue;
+    for (const { id, dtype } of outputs) if (dtype === 'float32') ids.add(id);
+  }
+  return ids;
+}
+
+function accumulate(sums: Map<number, tf.Tensor>, x: tf.Tensor, gradient: Gradient): void {
+  const sum = sums.get(x.id);
+  const into = sum && isWritable(sum) ? sum : undefined;
+  const term = gradient(into);
+  if (term === into) return;
+  tf.util.assertShapesMatch(term.shape, x.shape, 'A gradient must have the shape of its input.');
+  if (into) {
+    map('copy', [term], x.shape, into);
+    return;
+  }
+  sums.set(x.id, tf.keep(sum ? tf.add(sum, term) : stopGradient(term)));
+  sum?.dispose();
+}
+
+function passBack(node: TapeNode, needed: Set<number>, sums: Map<number, tf.Tensor>): void {
+  const dys = node.outputs.map(({ id }) => sums.get(id));
+  if (!node.gradient) throw new Error(`TensorFlow.js has no gradient for ${node.kernelName}.`);
+  const gradients = node.gradient(dys as tf.Tensor[]);
+  for (const [name, x] of Object.entries(node.inputs)) {
+    if (x && needed.has(x.id)) accumulate(sums, x, gradients[name]);
+  }
+  for (const { id } of node.outputs) {
+    sums.get(id)?.dispose();
+    sums.delete(id);
+  }
+}
+
+/**
+ * As `tf.variableGrads`, within a `tf.tidy`. That holds every activation and gradient until the
+ * end; this frees each after its last use and sums in place, so the work stays in the cache.
+ * A variable that the loss does not depend on has no gradient.
+ */
+export function backpropagate(
+  loss: () => tf.Tensor,
+  variables: tf.Variable[],
+): { value: tf.Tensor; gradients: (tf.Tensor | undefined)[] } {
+  const { state } = tf.engine();
+  const outer = { activeTape: state.activeTape, gradientDepth: state.gradientDepth };
+  const tape: TapeNode[] = [];
+  const sums = new Map<number, tf.Tensor>();
+  try {
+    Object.assign(state, { activeTape: tape, gradientDepth: 1 });
+    const value = tf.tidy(loss);
+    state.gradientDepth = 0;
+    if (value.size !== 1) throw new Error(`A loss must be one number, not [${value.shape}].`);
+    const needed = dependants(tape, variables);
+    if (needed.has(value.id)) sums.set(value.id, tf.keep(tf.ones(value.shape)));
+    for (const node of tape.toReversed()) {
+      if (node.outputs.some(({ id }) => sums.has(id))) tf.tidy(() => passBack(node, needed, sums));
+      for (const x of node.saved ?? []) x.dispose();
+    }
+    const gradients = variables.map(({ id }) => sums.get(id)).map((x) => x && stopGradient(x));
+    return { value, gradients };
+  } finally {
+    Object.assign(state, outer);
+    for (const node of tape) for (const x of node.saved ?? []) x.dispose();
+    for (const sum of sums.values()) sum.dispose();
+  }
+}

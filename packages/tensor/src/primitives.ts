@@ -1,0 +1,88 @@
+// What gradients and fused operations are written in. On `wasm` each is one pass over memory, and
+// adds to `into` if that is given; elsewhere each is made of TensorFlow.js's operations.
+import type { Operation } from '@driftgraph/kernels';
+import * as tf from '@tensorflow/tfjs-core';
+import { isRecording } from './tape.ts';
+import * as arrays from './wasm/arrays.ts';
+import { WASM, wasm } from './wasm/backend.ts';
+
+export type { Entries } from './wasm/arrays.ts';
+
+/** The kernels record nothing, so they cannot serve while a gradient is itself differentiated. */
+export const onWasm = (): boolean => tf.getBackend() === WASM && !isRecording();
+
+/** Whether `x` is on `wasm` and no other tensor shares its memory. */
+export const isWritable = (x: tf.Tensor): boolean => onWasm() && wasm.refCount(x.dataId) === 1;
+
+type Operand = arrays.Operand;
+
+const FORMULAS = {
+  copy: (a) => (typeof a === 'number' ? tf.scalar(a) : a),
+  subtract: (a, b) => tf.sub(a, b),
+  multiply: (a, b) => tf.mul(a, b),
+  divide: (a, b) => tf.div(a, b),
+  squaredDifference: (a, b) => tf.squaredDifference(a, b),
+  multiplyThree: (a, b, c) => tf.mul(tf.mul(b, c), a),
+  multiplyAdd: (a, b, c) => tf.add(tf.mul(a, b), c),
+  scaledDifference: (a, b, c) => tf.mul(a, tf.sub(b, c)),
+  lerp: (a, b, c) => tf.add(a, tf.mul(c, tf.sub(b, a))),
+  leak: (a, b, c) => tf.mul(b, tf.step(a, c as number)),
+  wave: (a, b, c) => tf.mul(b, c === 0 ? tf.sin(a) : c === 0.25 ? tf.cos(a) : tf.neg(tf.sin(a))),
+  sigmoidSlope: (a, b) => tf.mul(tf.mul(a, b), tf.sub(1, b)),
+  tanhSlope: (a, b) => tf.mul(a, tf.sub(1, tf.square(b))),
+} satisfies Partial<Record<Operation, (a: Operand, b: Operand, c: Operand) => tf.Tensor>>;
+
+/** An element-wise operation, with its result summed or repeated to `shape`. */
+export function map(
+  operation: keyof typeof FORMULAS,
+  operands: Operand[],
+  shape?: number[],
+  into?: tf.Tensor,
+): tf.Tensor {
+  const [a, b, c] = operands;
+  const sameShape = (x: tf.Tensor) => !shape || tf.util.arraysEqual(x.shape, shape);
+  if (operation === 'copy' && !into && typeof a !== 'number' && sameShape(a)) return a;
+  if (onWasm()) return arrays.map(operation, operands, shape, into);
+  const result = FORMULAS[operation](a, b, c);
+  if (!shape || sameShape(result)) return result;
+  const whole = tf.broadcastTo(result, arrays.commonShape([result], shape));
+  const axes = tf.backend_util.getReductionAxes(shape, whole.shape);
+  return tf.reshape(axes.length > 0 ? tf.sum(whole, axes) : whole, shape);
+}
+
+export function product(
+  a: tf.Tensor,
+  b: tf.Tensor,
+  options: arrays.ProductOptions,
+  into?: tf.Tensor,
+): tf.Tensor {
+  if (onWasm()) return arrays.product(a, b, options, into);
+  const out = tf.matMul(a, b, options.transposeA, options.transposeB);
+  return options.bias ? tf.add(out, options.bias) : out;
+}
+
+export function slice(x: tf.Tensor, begin: number[], size: number[], into?: tf.Tensor): tf.Tensor {
+  return onWasm() ? arrays.slice(x, begin, size, into) : tf.slice(x, begin, size);
+}
+
+/** Zeros of `shape`, with `x` from `begin` on. */
+export function pad(x: tf.Tensor, begin: number[], shape: number[], into?: tf.Tensor): tf.Tensor {
+  if (into) return arrays.place(into, begin, x, true);
+  return tf.pad(
+    x,
+    begin.map((before, axis) => [before, shape[axis] - x.shape[axis] - before]),
+  );
+}
+
+export function scatter(
+  table: tf.Tensor,
+  entries: arrays.Entries,
+  shape: number[],
+  into?: tf.Tensor,
+): tf.Tensor {
+  if (onWasm()) return arrays.scatter(table, entries, shape, into);
+  const { from, to, weights } = entries;
+  let rows = from ? tf.gather(table, from) : table;
+  if (weights) rows = tf.mul(rows, tf.reshape(weights, [weights.size, 1]));
+  return to ? tf.unsortedSegmentSum(rows, to as tf.Tensor1D, shape[0]) : rows;
+}
