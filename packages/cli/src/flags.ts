@@ -23,20 +23,30 @@ function clusterCount(text: string): number | 'auto' {
   throw new InvalidArgumentError('It must be auto, or a whole number of at least 1.');
 }
 
+const list = (text: string) => text.split(',').map((item) => item.trim());
+const oneOf = (flag: string, description: string, ...choices: string[]) =>
+  new Option(flag, description).choices(choices);
+
 /** For every command that reads events or facts. */
 export function addReadingFlags(command: Command): Command {
   return command
-    .optionsGroup('Reading:')
-    .option('--columns <list>', 'header names or 1-based positions, such as from,to,date', (list) =>
-      list.split(',').map((column) => column.trim()),
-    )
+    .optionsGroup('Reading (found from the file unless given):')
+    .option('--columns <list>', 'header names or 1-based positions, such as from,to,date', list)
     .option('--encoding <name>', 'the text encoding, such as windows-1252 (default: UTF-8)')
+    .option('--delimiter <char>', 'one character, tab, or space')
+    .option('--comments <chars>', 'the characters that start a comment line, or none')
+    .addOption(oneOf('--decimal <mark>', 'the decimal mark', 'point', 'comma'))
+    .addOption(oneOf('--date-order <order>', 'how to read 01/02/03', 'dmy', 'mdy', 'ymd'))
     .addOption(
-      new Option('--date-order <order>', 'how to read a date such as 01/02/2024').choices([
-        'dmy',
-        'mdy',
-      ]),
+      oneOf('--time-format <kind>', 'what times are', 'number', 'date', 'ms', 'us', 'ns', 'serial'),
     )
+    .option(
+      '--event-features <list>',
+      'columns of numbers that describe an event, such as 5-8',
+      list,
+    )
+    .option('--two-sided', 'sources and targets are different nodes, even with the same id')
+    .option('--no-two-sided', 'one id is one node, whatever the columns are called')
     .option('--skip-bad-rows', 'leave out rows that cannot be read, and count them')
     .option('--directed', 'take each event to go from its source to its target only');
 }
@@ -66,10 +76,7 @@ export function addTrainingFlags(command: Command): Command {
     .option('--batch-size <n>', 'samples in a step', wholeNumber())
     .option('--learning-rate <rate>', "the optimiser's step size", nonNegativeNumber)
     .addOption(
-      new Option('--preset <name>', "our settings, or the paper's as printed").choices([
-        'default',
-        'paper',
-      ]),
+      oneOf('--preset <name>', "our settings, or the paper's as printed", 'default', 'paper'),
     );
   return addOutputFlags(addMachineFlags(command));
 }
