@@ -27,14 +27,20 @@ const list = (text: string) => text.split(',').map((item) => item.trim());
 const oneOf = (flag: string, description: string, ...choices: string[]) =>
   new Option(flag, description).choices(choices);
 
-/** For every command that reads events or facts. */
-export function addReadingFlags(command: Command): Command {
+/** For every command that reads a table. */
+export function addTableFlags(command: Command): Command {
   return command
     .optionsGroup('Reading (found from the file unless given):')
-    .option('--columns <list>', 'header names or 1-based positions, such as from,to,date', list)
     .option('--encoding <name>', 'the text encoding, such as windows-1252 (default: UTF-8)')
     .option('--delimiter <char>', 'one character, tab, or space')
     .option('--comments <chars>', 'the characters that start a comment line, or none')
+    .option('--skip-bad-rows', 'leave out rows that cannot be read, and count them');
+}
+
+/** For every command that reads events or facts. It includes the table flags. */
+export function addReadingFlags(command: Command): Command {
+  return addTableFlags(command)
+    .option('--columns <list>', 'header names or 1-based positions, such as from,to,date', list)
     .addOption(oneOf('--decimal <mark>', 'the decimal mark', 'point', 'comma'))
     .addOption(oneOf('--date-order <order>', 'how to read 01/02/03', 'dmy', 'mdy', 'ymd'))
     .addOption(
@@ -47,7 +53,6 @@ export function addReadingFlags(command: Command): Command {
     )
     .option('--two-sided', 'sources and targets are different nodes, even with the same id')
     .option('--no-two-sided', 'one id is one node, whatever the columns are called')
-    .option('--skip-bad-rows', 'leave out rows that cannot be read, and count them')
     .option('--directed', 'take each event to go from its source to its target only');
 }
 
@@ -109,6 +114,8 @@ export function redisFlag(description: string): Option {
 /** For the commands that end with one clustering. */
 export function addResultFlags(command: Command): Command {
   return command
+    .optionsGroup('Model:')
+    .option('--features <file>', 'a table, .npy or word2vec file with a row for each node')
     .optionsGroup('Output:')
     .option('--labels <file>', 'true labels of some or all nodes; they only score the result')
     .option('--soft', "also write each node's share in each cluster, as memberships.csv");

@@ -1,9 +1,7 @@
-import { InputError, rowOf } from '@driftgraph/core';
-import { readLabels } from '@driftgraph/datasets';
+import { rowOf } from '@driftgraph/core';
 import { modularity } from '@driftgraph/eval';
 import { encodeModelFile, encodeNpy, type FileContent } from '@driftgraph/store';
 import type { TgcModel } from '@driftgraph/tgc';
-import type { RunContext } from './run-context.ts';
 import { MODEL_FILE } from './run-folder.ts';
 import { type ModelOrigin, modelFileOf } from './saved-model.ts';
 import { type Scores, scoreLabelling } from './score.ts';
@@ -25,28 +23,6 @@ export interface ModelSummary {
   epochs: number;
   /** In all epochs. */
   samples: number;
-}
-
-/** Reads labels, and checks before the work that they name some of the nodes. */
-export async function readLabelsFor(
-  path: string | undefined,
-  ids: Iterable<string>,
-  { onNote }: RunContext,
-): Promise<Map<string, string> | undefined> {
-  if (path === undefined) return undefined;
-  const labels = await readLabels(path);
-  const nodes = [...ids];
-  const labelled = nodes.filter((id) => labels.has(id)).length;
-  if (labelled === 0) {
-    const [first] = labels.keys();
-    throw new InputError(
-      `${path} labels none of the nodes: it has ids such as "${first}", and the events such as "${nodes[0]}".`,
-    );
-  }
-  if (labelled < nodes.length) {
-    onNote?.(`${path} labels ${labelled} of the ${nodes.length} nodes. Only those are scored.`);
-  }
-  return labels;
 }
 
 export function summariseModel(model: TgcModel, labels?: Map<string, string>): ModelSummary {

@@ -14,9 +14,9 @@ import {
   clusterFileNames,
   clusterFiles,
   type ModelSummary,
-  readLabelsFor,
   summariseModel,
 } from './cluster-results.ts';
+import { type NodeFileOptions, readLabelsFor, readRowsFor, withFeatures } from './node-files.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder, type OutputOptions } from './run-folder.ts';
 import { Stopwatch } from './stopwatch.ts';
@@ -26,13 +26,17 @@ type FitOptions = Omit<
   'backbone' | 'start' | 'resume' | 'onCheckpoint' | keyof RunContext
 >;
 
-export interface ClusterOptions extends FitOptions, EventOptions, OutputOptions {
+export interface ClusterOptions
+  extends FitOptions,
+    Omit<EventOptions, 'signal'>,
+    NodeFileOptions,
+    OutputOptions {
   /** A name, or the path of a module. Default `htne`. */
   backbone?: string;
   /** Handed to the function that makes the backbone. */
   backboneOptions?: object;
-  /** A file of true labels. They only score the finished result. */
-  labels?: string;
+  /** A starting embedding, in any form that `features` can have. */
+  start?: string;
   /** Also write each node's share in each cluster. */
   soft?: boolean;
   /** Go on with the run in `out`. */
@@ -43,6 +47,29 @@ export interface ClusterSummary extends ModelSummary {
   samplesPerSecond: number;
   /** By phase, and the `total`. */
   seconds: Record<string, number>;
+}
+
+async function readInput(path: string, options: ClusterOptions, context: RunContext) {
+  const { onNote, signal } = context;
+  const { graph, layout, notes } = await loadEvents(path, { ...options, signal });
+  for (const note of notes) onNote?.(note);
+  const labels = await readLabelsFor(graph.ids, options, context);
+  if (options.features === undefined || (options.backbone ?? 'htne') !== 'htne') {
+    const start = await readRowsFor(graph, options.start, options, context);
+    return { graph: await withFeatures(graph, options, context), layout, start, labels };
+  }
+  if (options.start !== undefined) {
+    throw new InputError(
+      'htne can take features only as its start. Give --features or --start, not both.',
+    );
+  }
+  onNote?.(`htne has no other use for features, so ${options.features} is its starting embedding.`);
+  return {
+    graph,
+    layout,
+    start: await readRowsFor(graph, options.features, options, context),
+    labels,
+  };
 }
 
 /** Fits so that an abort loses no training: it leaves a checkpoint, or comes too late to count. */
@@ -95,15 +122,16 @@ export async function runCluster(
   const continues = resume ? 'cluster' : undefined;
   const folder = await claimRunFolder({ ...options, continues }, clusterFileNames(soft));
   const backbone = await loadBackbone(options.backbone, options.backboneOptions);
-  const { graph, layout, notes } = await stopwatch.time('reading', () => loadEvents(path, options));
-  for (const note of notes) onNote?.(note);
-  const labels = await stopwatch.time('reading', () =>
-    readLabelsFor(options.labels, graph.ids, context),
+  const { graph, layout, start, labels } = await stopwatch.time('reading', () =>
+    readInput(path, options, context),
   );
 
-  const fit: TgcOptions = { ...options, backbone, resume: undefined };
+  const fit: TgcOptions = { ...options, backbone, start, resume: undefined };
   const settings = resolveTgcSettings(graph, fit);
-  const identity = folder && identityOf(snapshotGraph(graph), settings);
+  const { meta, state } = snapshotGraph(graph);
+  const identity =
+    folder &&
+    identityOf({ meta, state: start ? { ...state, start: start.data } : state }, settings);
   const checkpoints = identity && new Checkpoints<TgcCheckpoint['meta']>(folder, 'tgc', identity);
   const checkpoint = resume ? await checkpoints?.read() : undefined;
   if (resume && !checkpoint) {

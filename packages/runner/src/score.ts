@@ -1,5 +1,5 @@
 import { InputError } from '@driftgraph/core';
-import { readLabels, readTimeline } from '@driftgraph/datasets';
+import { readLabelsOrTimeline, type TableOptions } from '@driftgraph/datasets';
 import { type ClusteringScores, scoreClustering } from '@driftgraph/eval';
 import type { RunContext } from './run-context.ts';
 
@@ -50,11 +50,6 @@ export function scoreTimeline(
   return { acc, nmi, ami, ari, f1, scored: sum('scored'), windows };
 }
 
-async function readLabelsOrTimeline(path: string): Promise<Labelling | Labelling[]> {
-  const timeline = await readTimeline(path).catch(() => []);
-  return timeline.length > 0 ? timeline : readLabels(path);
-}
-
 const countRows = (side: Labelling | Labelling[]) =>
   [side].flat().reduce((sum, labelling) => sum + labelling.size, 0);
 
@@ -62,10 +57,11 @@ const countRows = (side: Labelling | Labelling[]) =>
 export async function scoreFiles(
   predictedPath: string,
   truthPath: string,
+  options: TableOptions = {},
   { onNote }: RunContext = {},
 ): Promise<Scores> {
-  const predicted = await readLabelsOrTimeline(predictedPath);
-  const truth = await readLabelsOrTimeline(truthPath);
+  const predicted = await readLabelsOrTimeline(predictedPath, { ...options, onNote });
+  const truth = await readLabelsOrTimeline(truthPath, { ...options, onNote });
   const scores =
     Array.isArray(predicted) || Array.isArray(truth)
       ? scoreTimeline(predicted, truth)

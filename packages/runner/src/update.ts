@@ -7,10 +7,10 @@ import {
   clusterFileNames,
   clusterFiles,
   type ModelSummary,
-  readLabelsFor,
   SOFT_FILE,
   summariseModel,
 } from './cluster-results.ts';
+import { type NodeFileOptions, readLabelsFor, withFeatures } from './node-files.ts';
 import type { RunContext } from './run-context.ts';
 import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions } from './run-folder.ts';
 import { openModel } from './saved-model.ts';
@@ -18,13 +18,13 @@ import { Stopwatch } from './stopwatch.ts';
 
 export interface UpdateRunOptions
   extends Omit<UpdateOptions, keyof RunContext>,
-    EventOptions,
+    Omit<EventOptions, 'signal'>,
+    NodeFileOptions,
     OutputOptions {
   /** The path of the module that the model was fitted with, if it was not one of our backbones. */
   backbone?: string;
   /** It cannot differ from the model's. */
   preset?: string;
-  labels?: string;
   /** Default: as the run that is updated. */
   soft?: boolean;
 }
@@ -70,19 +70,26 @@ export async function runUpdate(
   }
   checkUnchanged('preset', model.settings.preset, options.preset);
   checkUnchanged('directed', model.graph.directed, options.directed);
+  checkUnchanged('twoSided', origin.layout?.twoSided ?? options.twoSided, options.twoSided);
 
+  const { onNote, onProgress, signal } = context;
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  const reading = { ...origin.layout, ...Object.fromEntries(given) };
-  const { graph, notes } = await stopwatch.time('reading', () => loadEvents(path, reading));
-  for (const note of notes) context.onNote?.(note);
-  const ids = new Set([...model.graph.ids, ...graph.ids]);
-  const labels = await readLabelsFor(options.labels, ids, context);
+  const reading = { ...origin.layout, ...Object.fromEntries(given), signal };
+  const loaded = await stopwatch.time('reading', () => loadEvents(path, reading));
+  for (const note of loaded.notes) onNote?.(note);
+  const newIds = loaded.graph.ids.filter((id) => model.graph.indexOf(id) < 0);
+  const labels = await readLabelsFor(model.graph.ids.concat(newIds), options, context);
+  if (model.graph.nodeFeatures && newIds.length > 0 && options.features === undefined) {
+    throw new InputError(
+      `The model uses node features, and ${path} has new nodes, such as "${newIds[0]}". Give theirs with --features.`,
+    );
+  }
+  const graph = await withFeatures(loaded.graph, options, context);
 
-  const { onProgress, signal } = context;
   const changes = await model.update(graph, { ...options, onProgress, signal });
   stopwatch.add(model.seconds);
   const known = graph.eventCount - changes.newEvents;
-  if (known > 0) context.onNote?.(`Events that the model had already, and passed over: ${known}.`);
+  if (known > 0) onNote?.(`Events that the model had already, and passed over: ${known}.`);
   const summary = { ...changes, ...summariseModel(model, labels) };
   if (changes.newEvents > 0 || !inPlace || options.soft) {
     const results = { ...summary, seconds: stopwatch.seconds };

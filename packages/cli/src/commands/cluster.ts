@@ -33,7 +33,10 @@ export function addCluster(program: Command): void {
     'cluster calls.csv --out runs/calls',
     'cluster calls.csv --clusters 8 --labels teams.csv --backbone tgn',
   ).argument('<events>', 'a file with a source, a target and a time in each row');
-  addClusteringFlags(command);
+  addClusteringFlags(command).option(
+    '--start <file>',
+    'a starting embedding, in any form that --features takes',
+  );
   addResultFlags(addTrainingFlags(command))
     .option('--resume', 'go on with the interrupted run in --out')
     .option(

@@ -89,6 +89,18 @@ function report(table: Table, read: number, kept: number, { onNote }: LabelOptio
   for (const note of table.notes) onNote?.(note);
 }
 
+async function labelsIn(table: Table, options: LabelOptions) {
+  const { labelColumns } = options;
+  const columns = labelColumns
+    ? findGivenColumns(table, labelColumns, 2)
+    : findLabelColumns(table, []);
+  const read = new Map<string, string>();
+  await table.forEachRow((row) => addLabel(read, row, columns));
+  const labels = finishLabels(table, read);
+  report(table, read.size, labels.size, options);
+  return labels;
+}
+
 /**
  * Reads a node and its label from each row, into a Map. It also reads `clusters.csv`.
  *
@@ -98,18 +110,8 @@ export function readLabels(
   source: Source,
   options: LabelOptions = {},
 ): Promise<Map<string, string>> {
-  const { labelColumns } = options;
-  const kind = { noun: 'label', leastWidth: 2, names: namesAmong(labelColumns) };
-  return withTable(source, kind, options, async (table) => {
-    const columns = labelColumns
-      ? findGivenColumns(table, labelColumns, 2)
-      : findLabelColumns(table, []);
-    const read = new Map<string, string>();
-    await table.forEachRow((row) => addLabel(read, row, columns));
-    const labels = finishLabels(table, read);
-    report(table, read.size, labels.size, options);
-    return labels;
-  });
+  const kind = { noun: 'label', leastWidth: 2, names: namesAmong(options.labelColumns) };
+  return withTable(source, kind, options, (table) => labelsIn(table, options));
 }
 
 function findTimelineColumns(table: Table): number[] {
@@ -120,29 +122,43 @@ function findTimelineColumns(table: Table): number[] {
   );
 }
 
+async function timelineIn(table: Table, options: LabelOptions) {
+  const { labelColumns } = options;
+  const [column, ...columns] = labelColumns
+    ? findGivenColumns(table, labelColumns, 3)
+    : findTimelineColumns(table);
+  const read: Map<string, string>[] = [];
+  await table.forEachRow((row) => {
+    const window = Number(row.cells[column] || NaN);
+    if (!(Number.isInteger(window) && window >= 0 && window < MOST_WINDOWS)) {
+      return { column, fault: `is not a whole number from 0 to ${MOST_WINDOWS - 1}` };
+    }
+    read[window] ??= new Map();
+    return addLabel(read[window], row, columns);
+  });
+  const windows = Array.from(read, (labels) => finishLabels(table, labels ?? new Map()));
+  const total = (all: Map<string, string>[]) => all.reduce((sum, { size }) => sum + size, 0);
+  report(table, total(read), total(windows), options);
+  return windows;
+}
+
 /** Reads `window,node,cluster` rows into a Map of labels for each window, counted from 0. */
 export function readTimeline(
   source: Source,
   options: LabelOptions = {},
 ): Promise<Map<string, string>[]> {
-  const { labelColumns } = options;
-  const kind = { noun: 'label', leastWidth: 3, names: namesAmong(labelColumns) };
+  const kind = { noun: 'label', leastWidth: 3, names: namesAmong(options.labelColumns) };
+  return withTable(source, kind, options, (table) => timelineIn(table, options));
+}
+
+/** Reads a timeline if the header has a column of windows, and labels otherwise. */
+export function readLabelsOrTimeline(
+  source: Source,
+  options: NotingOptions = {},
+): Promise<Map<string, string> | Map<string, string>[]> {
+  const kind = { noun: 'label', leastWidth: 2, names: [] };
   return withTable(source, kind, options, async (table) => {
-    const [column, ...columns] = labelColumns
-      ? findGivenColumns(table, labelColumns, 3)
-      : findTimelineColumns(table);
-    const read: Map<string, string>[] = [];
-    await table.forEachRow((row) => {
-      const window = Number(row.cells[column] || NaN);
-      if (!(Number.isInteger(window) && window >= 0 && window < MOST_WINDOWS)) {
-        return { column, fault: `is not a whole number from 0 to ${MOST_WINDOWS - 1}` };
-      }
-      read[window] ??= new Map();
-      return addLabel(read[window], row, columns);
-    });
-    const windows = Array.from(read, (labels) => finishLabels(table, labels ?? new Map()));
-    const total = (all: Map<string, string>[]) => all.reduce((sum, { size }) => sum + size, 0);
-    report(table, total(read), total(windows), options);
-    return windows;
+    const hasWindows = table.width > 2 && firstNamed(table.header ?? [], WINDOWS) >= 0;
+    return hasWindows ? timelineIn(table, options) : labelsIn(table, options);
   });
 }

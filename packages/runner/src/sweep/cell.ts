@@ -19,13 +19,18 @@ export type Measures = Record<string, number>;
 
 const setting = v.union([v.string(), v.number(), v.boolean()]);
 const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const columns = v.array(v.union([v.string(), v.number()]));
 const amount = v.pipe(v.number(), v.minValue(0));
 
 // Every option is listed, so that a cell can name no file to read or write beyond its `files`.
 const COMMON = {
-  columns: v.array(v.union([v.string(), v.number()])),
+  columns,
   encoding: v.string(),
-  dateOrder: v.picklist(['dmy', 'mdy']),
+  delimiter: v.string(),
+  comments: v.string(),
+  decimal: v.string(),
+  dateOrder: v.string(),
+  timeFormat: v.string(),
   skipBadRows: v.boolean(),
   preset: v.picklist(['default', 'paper']),
   epochs: whole,
@@ -36,6 +41,8 @@ const COMMON = {
 const BACKBONE = {
   ...COMMON,
   directed: v.boolean(),
+  twoSided: v.boolean(),
+  eventFeatures: columns,
   backbone: v.string(),
   backboneOptions: v.record(v.string(), setting),
   history: whole,

@@ -36,6 +36,8 @@ export interface PlacedCell {
 }
 
 const MOST_CELLS = 10_000;
+/** One value of these is itself a list. */
+const LIST_OPTIONS = ['columns', 'eventFeatures'];
 
 const optionsSchema = v.optional(v.record(v.string(), v.unknown()), {});
 const text = v.optional(v.string());
@@ -75,8 +77,7 @@ interface Choice {
 }
 
 function optionAxis(name: string, given: unknown): Choice[] {
-  // One value of `columns` is itself a list.
-  const varies = Array.isArray(given) && (name !== 'columns' || Array.isArray(given[0]));
+  const varies = Array.isArray(given) && (!LIST_OPTIONS.includes(name) || Array.isArray(given[0]));
   if (!varies) return [{ position: {}, options: { [name]: given } }];
   return given.map((value) => ({
     position: { [name]: typeof value === 'object' ? JSON.stringify(value) : value },

@@ -1,0 +1,54 @@
+import { InputError, type Matrix } from '@driftgraph/core';
+import { readLabels, readNodeFeatures, type TableOptions } from '@driftgraph/datasets';
+import { TemporalGraph } from '@driftgraph/temporal-graph';
+import type { RunContext } from './run-context.ts';
+
+/** Files that describe the nodes of a log of events. */
+export interface NodeFileOptions extends Pick<TableOptions, 'encoding' | 'skipBadRows'> {
+  /** A file of true labels. They only score the finished result. */
+  labels?: string;
+  /** A table, word2vec text or `.npy` file with a row of numbers for each node. */
+  features?: string;
+}
+
+/** Reads any labels, and checks before the work that they name some of the nodes. */
+export async function readLabelsFor(
+  ids: readonly string[],
+  { labels: path, encoding, skipBadRows }: NodeFileOptions,
+  { onNote, signal }: RunContext,
+): Promise<Map<string, string> | undefined> {
+  if (path === undefined) return undefined;
+  const labels = await readLabels(path, { encoding, skipBadRows, onNote, signal });
+  const labelled = ids.filter((id) => labels.has(id)).length;
+  if (labelled === 0) {
+    const [first] = labels.keys();
+    throw new InputError(
+      `${path} labels none of the nodes: it has ids such as "${first}", and the events such as "${ids[0]}".`,
+    );
+  }
+  if (labelled < ids.length) {
+    onNote?.(`${path} labels ${labelled} of the ${ids.length} nodes. Only those are scored.`);
+  }
+  return labels;
+}
+
+/** A row from the file, if there is one, for each of the graph's nodes. */
+export async function readRowsFor(
+  graph: TemporalGraph,
+  path: string | undefined,
+  { encoding, skipBadRows }: NodeFileOptions,
+  { onNote, signal }: RunContext,
+): Promise<Matrix | undefined> {
+  if (path === undefined) return undefined;
+  return readNodeFeatures(path, graph, { encoding, skipBadRows, onNote, signal });
+}
+
+/** The graph with any node features that the options name. */
+export async function withFeatures(
+  graph: TemporalGraph,
+  options: NodeFileOptions,
+  context: RunContext,
+): Promise<TemporalGraph> {
+  const nodeFeatures = await readRowsFor(graph, options.features, options, context);
+  return nodeFeatures ? new TemporalGraph({ ...graph, nodeFeatures }) : graph;
+}
