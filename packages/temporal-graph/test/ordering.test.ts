@@ -1,0 +1,51 @@
+import { createMatrix } from '@driftgraph/core';
+import { graphFromColumns, IdDictionary } from '@driftgraph/temporal-graph';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+
+test('events come out as a plain comparison sort orders them, for times of any size', () => {
+  const anyTime = fc.double({ noNaN: true, noDefaultInfinity: true }).map((time) => time + 0);
+  const small = fc.nat(2);
+  const eventsAt = (time: fc.Arbitrary<number>) =>
+    fc.array(fc.tuple(time, fc.nat(40), small, small, small), {
+      minLength: 1,
+      maxLength: 600,
+      size: 'max',
+    });
+  const ids = Array.from({ length: 41 }, (_, node) => String(node));
+  fc.assert(
+    fc.property(fc.oneof(eventsAt(anyTime), eventsAt(small), eventsAt(fc.nat(99))), (events) => {
+      const [times, sources, targets, weights, features] = [0, 1, 2, 3, 4].map((key) =>
+        events.map((event) => event[key]),
+      );
+      const eventFeatures = createMatrix(events.length, 1, features);
+      const graph = graphFromColumns({ ids, times, sources, targets, weights, eventFeatures });
+      const columns = [
+        graph.times,
+        graph.sources,
+        graph.targets,
+        graph.weights,
+        graph.eventFeatures.data,
+      ];
+      const sorted = events.toSorted(
+        (a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || a[3] - b[3] || a[4] - b[4],
+      );
+      expect(events.map((_, event) => columns.map((column) => column[event]))).toEqual(sorted);
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+test('ids get the numbers that a Map would give them, one at a time or in batches', () => {
+  const dictionary = new IdDictionary();
+  const numbers = new Map<string, number>();
+  // This many ids include some with equal 32-bit hashes.
+  for (let first = 0; first < 400_000; first += 500) {
+    const batch = Array.from({ length: 500 }, (_, i) => `id-${((first + i) * 7919) % 250_007}`);
+    const expected = batch.map((id) => numbers.get(id) ?? numbers.set(id, numbers.size).size - 1);
+    const given = first % 1500 ? dictionary.addAll(batch) : batch.map((id) => dictionary.add(id));
+    expect(given.join()).toBe(expected.join());
+  }
+  expect(dictionary.indexOf('id-7919')).toBe(1);
+  expect(dictionary.indexOf('id-')).toBe(-1);
+});
