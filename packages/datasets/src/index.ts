@@ -1,3 +1,12 @@
+export { DATASETS, type DatasetInfo } from './catalogue/catalogue.ts';
+export {
+  type Dataset,
+  type DatasetLocation,
+  type DatasetOptions,
+  findDataset,
+  getDataset,
+  loadDataset,
+} from './catalogue/load-dataset.ts';
 export {
   type DriftingGraph,
   type DriftingOptions,
@@ -11,20 +20,9 @@ export {
   readEvents,
 } from './events/read-events.ts';
 export { type FactOptions, type LoadedFacts, loadFacts, readFacts } from './facts/read-facts.ts';
-export { formatTable, formatTable } from './format-table.ts';
-export {
-  type LabelOptions,
-  readLabels,
-  readLabelsOrTimeline,
-  readTimeline,
-} from './nodes/read-labels.ts';
+export { formatTable } from './format-table.ts';
+export { type LabelOptions, readLabels, readTimeline } from './nodes/read-labels.ts';
 export { type NodeFeatureOptions, readNodeFeatures } from './nodes/read-node-features.ts';
 export type { ColumnName, Source, TableOptions } from './options.ts';
-export {
-  type LabelledGraph,
-  type LabelledGraph,
-  type PlantedOptions,
-  type PlantedOptions,
-  plantedGraph,
-  plantedGraph,
-} from './planted-graph.ts';
+export { type LabelledGraph, type PlantedOptions, plantedGraph } from './planted-graph.ts';
+export { type GraphSummary, summariseGraph } from './summarise-graph.ts';

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { addCluster } from './cluster.ts';
+import { addDatasets } from './datasets.ts';
+import { addInspect } from './inspect.ts';
 import { addSample } from './sample.ts';
 import { addScore } from './score.ts';
 import { addSweep } from './sweep.ts';
@@ -8,10 +10,12 @@ import { addWorker } from './worker.ts';
 
 /** In the order that the help lists them. */
 export const COMMANDS: ((program: Command) => void)[] = [
+  addInspect,
   addCluster,
   addUpdate,
   addScore,
   addSample,
+  addDatasets,
   addSweep,
   addWorker,
 ];

@@ -12,6 +12,8 @@ export interface NodePairs {
   readonly targets: Int32Array;
 }
 
+const IDS_AT_ONCE = 512;
+
 const isNumeral = (id: string) => /^\d+$/.test(id);
 
 /** The sources and targets of events, numbered as they come. */
@@ -19,22 +21,32 @@ export class NodeColumns {
   readonly #dictionary = new IdDictionary();
   readonly #sources = new GrowingArray(Int32Array);
   readonly #targets = new GrowingArray(Int32Array);
+  /** Sources and targets in turn, not yet numbered. */
+  #waiting: string[] = [];
   /** The first cells of rows that start as comments do. */
   readonly #markedIds = new Set<string>();
   #markedCount = 0;
   #firstMarked?: Row;
 
   get length(): number {
-    return this.#sources.length;
+    return this.#sources.length + this.#waiting.length / 2;
   }
 
   push(source: string, target: string, row: Row): void {
-    this.#sources.push(this.#dictionary.add(source));
-    this.#targets.push(this.#dictionary.add(target));
+    if (this.#waiting.push(source, target) === IDS_AT_ONCE) this.#numberWaiting();
     if (row.marked === undefined) return;
     this.#firstMarked ??= row;
     this.#markedCount++;
     this.#markedIds.add(row.cells[0]);
+  }
+
+  #numberWaiting(): void {
+    const numbers = this.#dictionary.addAll(this.#waiting);
+    for (let i = 0; i < numbers.length; i += 2) {
+      this.#sources.push(numbers[i]);
+      this.#targets.push(numbers[i + 1]);
+    }
+    this.#waiting = [];
   }
 
   /** `#ann,bo,3` is a hashtag's row or a row put aside. The other rows usually tell which. */
@@ -67,6 +79,7 @@ export class NodeColumns {
   }
 
   finish(table: Table): NodePairs {
+    this.#numberWaiting();
     this.#checkMarkedRows(table);
     const ids = restoreIds(table, this.#dictionary.ids);
     noteOddIds(table, ids);
