@@ -30,3 +30,10 @@ test('a small model learns, and leaves no tensors behind', async () => {
   adam.restore(await adam.save());
   expect(tf.memory().numTensors).toBe(numTensors);
 });
+
+test('a parameter of one value is restored, as joining an empty tensor changes nothing', async () => {
+  const parameters = new Parameters();
+  parameters.create('bias', [1], 0);
+  parameters.restore({ bias: Float32Array.of(7) });
+  expect(await parameters.save()).toEqual({ bias: Float32Array.of(7) });
+});

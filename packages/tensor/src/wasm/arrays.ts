@@ -52,6 +52,8 @@ export function map(
 }
 
 export function copy(shape: number[], to: View, from: View, add = false): void {
+  // Nothing, put into an axis of length 1, would count as an empty sum and clear the target.
+  if (shape.includes(0)) return;
   mapArrays('copy', shape, to, [from], { add, threads: wasm.threads });
 }
 
