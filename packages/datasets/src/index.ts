@@ -21,7 +21,12 @@ export {
 } from './events/read-events.ts';
 export { type FactOptions, type LoadedFacts, loadFacts, readFacts } from './facts/read-facts.ts';
 export { formatTable } from './format-table.ts';
-export { type LabelOptions, readLabels, readTimeline } from './nodes/read-labels.ts';
+export {
+  type LabelOptions,
+  readLabels,
+  readLabelsOrTimeline,
+  readTimeline,
+} from './nodes/read-labels.ts';
 export { type NodeFeatureOptions, readNodeFeatures } from './nodes/read-node-features.ts';
 export type { ColumnName, Source, TableOptions } from './options.ts';
 export { type LabelledGraph, type PlantedOptions, plantedGraph } from './planted-graph.ts';
