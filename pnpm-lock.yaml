@@ -36,7 +36,11 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)
 
-  bench: {}
+  bench:
+    dependencies:
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../packages/core
 
   examples:
     dependencies:
