@@ -25,7 +25,10 @@ export interface LinkResult {
   readonly trainingEvents: number;
   readonly settings: TrainingSettings;
   readonly log: TrainingLog;
+  readonly seconds: Record<'start' | 'training' | 'scoring', number>;
 }
+
+const now = () => performance.now() / 1000;
 
 function isTwoSided({ sources, targets, nodeCount }: TemporalGraph): boolean {
   const isSource = new Uint8Array(nodeCount);
@@ -51,17 +54,25 @@ export async function predictLinks(
   const split = splitByTime(twoSided ? new TemporalGraph({ ...graph, directed: true }) : graph);
   const { training } = split;
   const settings = resolveSettings(training, backbone, preset, options, 'links');
+  const began = now();
   const start = checkStart(
     training,
     (await options.start?.(graph.slice(0, training.eventCount))) ??
       randomStart(graph.nodeCount, seed),
   );
+  const started = now();
   const context = { graph: training, start, settings, preset, seed, threads, device };
   const encoder = await backbone.create(context);
   try {
     const log = await train(encoder, training, { settings, ...run });
+    const trained = now();
     const scores = await scoreLinks(encoder, split, { ...scoring, ...run });
-    return { ...scores, twoSided, trainingEvents: training.eventCount, settings, log };
+    const seconds = {
+      start: started - began,
+      training: trained - started,
+      scoring: now() - trained,
+    };
+    return { ...scores, twoSided, trainingEvents: training.eventCount, settings, log, seconds };
   } finally {
     encoder.dispose?.();
   }

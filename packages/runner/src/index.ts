@@ -1,6 +1,7 @@
 export { loadBackbone } from './backbones.ts';
 export { type ClusterOptions, type ClusterSummary, runCluster } from './cluster.ts';
 export type { ModelSummary } from './cluster-results.ts';
+export { type LinksOptions, type LinksSummary, runLinks } from './links.ts';
 export type { RunContext } from './run-context.ts';
 export { claimRunFolder, MODEL_FILE, type OutputOptions, type RunFolder } from './run-folder.ts';
 export { type SampleOptions, type SampleSummary, writeSample } from './sample.ts';

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { addCluster } from './cluster.ts';
 import { addDatasets } from './datasets.ts';
 import { addInspect } from './inspect.ts';
+import { addLinks } from './links.ts';
 import { addSample } from './sample.ts';
 import { addScore } from './score.ts';
 import { addSweep } from './sweep.ts';
@@ -14,6 +15,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addCluster,
   addUpdate,
   addScore,
+  addLinks,
   addSample,
   addDatasets,
   addSweep,

@@ -56,7 +56,7 @@ const OPTIONS = {
     nodeWeight: amount,
     batchWeight: amount,
   },
-  links: BACKBONE,
+  links: { ...BACKBONE, candidates: whole, horizon: whole },
   forecast: { ...COMMON },
 };
 

@@ -1,4 +1,5 @@
 import { runCluster } from '../cluster.ts';
+import { runLinks } from '../links.ts';
 import type { Cell, Measures } from './cell.ts';
 import type { MachineOptions } from './sandbox.ts';
 
@@ -8,6 +9,10 @@ const COMMANDS: Record<Cell['command'], Measure> = {
   async cluster(path, options) {
     const { clusters, metrics, modularity, samplesPerSecond } = await runCluster(path, options);
     return { clusters, ...metrics, modularity, samplesPerSecond };
+  },
+  async links(path, options) {
+    const { averagePrecision, auc, mrr, historical, seenPairs } = await runLinks(path, options);
+    return { averagePrecision, auc, mrr, historical, seenPairs };
   },
 };
 

@@ -1,0 +1,67 @@
+import {
+  type LinkOptions,
+  type LinkResult,
+  predictLinks,
+  type SplitScores,
+} from '@driftgraph/backbone';
+import { type EventOptions, loadEvents } from '@driftgraph/datasets';
+import { startingEmbedding } from '@driftgraph/embed';
+import { loadBackbone } from './backbones.ts';
+import type { RunContext } from './run-context.ts';
+import { claimRunFolder, type OutputOptions } from './run-folder.ts';
+import { Stopwatch } from './stopwatch.ts';
+
+export interface LinksOptions
+  extends Omit<LinkOptions, 'backbone' | 'start' | keyof RunContext>,
+    EventOptions,
+    OutputOptions {
+  /** A name, or the path of a module. Default `htne`. */
+  backbone?: string;
+  /** Handed to the function that makes the backbone. */
+  backboneOptions?: object;
+  /** The width of the embedding. Default 64. */
+  dimensions?: number;
+}
+
+/** The test split's scores, and how they came about. */
+export interface LinksSummary extends SplitScores, Omit<LinkResult, 'test' | 'log' | 'seconds'> {
+  backbone: string;
+  samplesPerSecond: number;
+  /** By phase, and the `total`. */
+  seconds: Record<string, number>;
+}
+
+const DIMENSIONS = 64;
+
+/** Trains on the early events of a file and scores predictions of the rest. `out` gets `run.json`. */
+export async function runLinks(
+  path: string,
+  options: LinksOptions = {},
+  context: RunContext = {},
+): Promise<LinksSummary> {
+  const { dimensions = DIMENSIONS, seed, threads } = options;
+  const { onNote, onProgress, signal } = context;
+  const stopwatch = new Stopwatch();
+  const folder = await claimRunFolder(options, []);
+  const backbone = await loadBackbone(options.backbone, options.backboneOptions);
+  const { graph, notes } = await stopwatch.time('reading', () => loadEvents(path, options));
+  for (const note of notes) onNote?.(note);
+
+  const run = { seed, threads, onProgress, signal };
+  const { test, log, seconds, ...details } = await predictLinks(graph, {
+    ...options,
+    ...run,
+    backbone,
+    start: (training) => startingEmbedding(training, { ...run, dimensions }),
+  });
+  stopwatch.add(seconds);
+  const results = {
+    backbone: backbone.name,
+    ...test,
+    ...details,
+    samplesPerSecond: log.samples && log.samples / seconds.training,
+    seconds: stopwatch.seconds,
+  };
+  await folder?.write({}, { command: 'links', input: path, options, results, losses: log.losses });
+  return results;
+}
