@@ -270,6 +270,9 @@ importers:
       '@driftgraph/datasets':
         specifier: workspace:^
         version: link:../datasets
+      '@driftgraph/embed':
+        specifier: workspace:^
+        version: link:../embed
       '@driftgraph/eval':
         specifier: workspace:^
         version: link:../eval
