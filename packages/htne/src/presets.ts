@@ -3,12 +3,22 @@ import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { HtneOptions } from './htne.ts';
 
 export const PRESETS: Record<Preset, HtneOptions> = {
-  default: { margin: 0, optimiser: 'sgd' },
+  default: { margin: 1, optimiser: 'sgd' },
   paper: { margin: 1, optimiser: 'adam' },
 };
 
-export function trainingDefaults(_graph: TemporalGraph, preset: Preset): Partial<TrainingSettings> {
+/** How often the average node is a source over a whole run, where an epoch does not already exceed it. */
+const VISITS = 60;
+const MOST_EPOCHS = 10;
+/** The learning rate times those visits, so that a node moves as far in a dense graph as in a sparse one. */
+const REACH = 1;
+const HIGHEST_RATE = 0.03;
+
+export function trainingDefaults(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings> {
   if (preset === 'paper')
     return { epochs: 200, batchSize: 1024, order: 'time', learningRate: 0.01 };
-  return { epochs: 5, batchSize: 512, negativeSharing: 8, learningRate: 0.01, schedule: 'linear' };
+  const visitsPerEpoch = ((graph.directed ? 1 : 2) * graph.eventCount) / graph.nodeCount;
+  const epochs = Math.min(Math.ceil(VISITS / visitsPerEpoch), MOST_EPOCHS);
+  const learningRate = Math.min(REACH / (epochs * visitsPerEpoch), HIGHEST_RATE);
+  return { epochs, learningRate, batchSize: 1024, negativeSharing: 8, schedule: 'linear' };
 }

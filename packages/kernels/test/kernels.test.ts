@@ -124,3 +124,10 @@ test('workers share the chunks, report errors, and let the process end', () => {
   const output = execFileSync(process.execPath, [script], { encoding: 'utf8', timeout: 60_000 });
   expect(JSON.parse(output)).toEqual({ threads: [0, 1, 2], eachOnce: true, error: 'in a worker' });
 });
+
+test('the fast exponential and logarithm are finer than float32', () => {
+  for (let x = -40; x < 80; x += 0.0137) {
+    expect(Math.abs(kernels.fastExp(x) / Math.exp(x) - 1)).toBeLessThan(1e-8);
+    if (x > 0) expect(Math.abs(kernels.fastLog(x) - Math.log(x))).toBeLessThan(1e-8);
+  }
+});

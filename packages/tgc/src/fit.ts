@@ -1,10 +1,9 @@
 import { type Backbone, checkStart, type TrainingLog } from '@driftgraph/backbone';
 import { chooseClusterCount, groupNodes } from '@driftgraph/clustering';
 import { createMatrix, InputError, type Matrix, type State } from '@driftgraph/core';
-import { startingEmbedding } from '@driftgraph/embed';
+import { node2vec, startingEmbedding } from '@driftgraph/embed';
 import { checkMemory, resolveThreads } from '@driftgraph/kernels';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import type { TgcCheckpoint } from './checkpoint.ts';
 import { TgcModel } from './model.ts';
 import { resolveTgcSettings, type TgcOptions, type TgcSettings } from './options.ts';
 import { Stopwatch } from './stopwatch.ts';
@@ -30,13 +29,24 @@ function checkRoom(graph: TemporalGraph, backbone: Backbone, settings: TgcSettin
   );
 }
 
-function startOfCheckpoint(graph: TemporalGraph, settings: TgcSettings, resume: TgcCheckpoint) {
-  const { start } = resume.state;
-  const same = JSON.stringify(resume.meta.settings) === JSON.stringify(settings);
-  if (!same || start.length !== graph.nodeCount * settings.dimensions) {
-    throw new InputError('The checkpoint is of a run with other data or options.');
+async function findStart(
+  graph: TemporalGraph,
+  settings: TgcSettings,
+  options: TgcOptions,
+): Promise<Matrix> {
+  const { resume, start, threads, onProgress, signal } = options;
+  const { dimensions, seed, preset, clusters } = settings;
+  if (resume) {
+    const same = JSON.stringify(resume.meta.settings) === JSON.stringify(settings);
+    if (!same || resume.state.start.length !== graph.nodeCount * dimensions) {
+      throw new InputError('The checkpoint is of a run with other data or options.');
+    }
+    return createMatrix(graph.nodeCount, dimensions, resume.state.start);
   }
-  return createMatrix(graph.nodeCount, settings.dimensions, start);
+  if (start) return checkStart(graph, start);
+  const run = { dimensions, seed, threads, onProgress, signal };
+  if (preset === 'paper') return node2vec(graph, run);
+  return startingEmbedding(graph, { ...run, clusters: clusters === 'auto' ? undefined : clusters });
 }
 
 /**
@@ -55,15 +65,7 @@ export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise
   checkRoom(graph, backbone, settings);
   const stopwatch = new Stopwatch();
 
-  let start: Matrix;
-  if (resume) start = startOfCheckpoint(graph, settings, resume);
-  else if (options.start) start = checkStart(graph, options.start);
-  else
-    start = await startingEmbedding(graph, {
-      ...run,
-      dimensions: settings.dimensions,
-      clusters: given,
-    });
+  const start = await findStart(graph, settings, options);
   stopwatch.lap('start');
 
   const choice = given

@@ -12,8 +12,6 @@ export interface TgcSnapshot {
     readonly graph: GraphSnapshot['meta'];
     readonly choice?: ClusterCountChoice;
     readonly log: TrainingLog;
-    /** The names of the encoder's arrays that equal `embeddings`, and so are not stored again. */
-    readonly sameAsEmbeddings: readonly string[];
   };
   readonly state: State;
 }
@@ -21,12 +19,8 @@ export interface TgcSnapshot {
 export function snapshotOf(parts: ModelParts): TgcSnapshot {
   const { settings, choice, log, embeddings, grouping } = parts;
   const graph = snapshotGraph(parts.graph);
-  const encoder = Object.entries(parts.encoderState);
-  const sameAsEmbeddings = encoder
-    .filter(([, array]) => array === embeddings.data)
-    .map(([name]) => name);
   return {
-    meta: { settings, graph: graph.meta, choice, log, sameAsEmbeddings },
+    meta: { settings, graph: graph.meta, choice, log },
     state: {
       start: parts.start.data,
       embeddings: embeddings.data,
@@ -34,10 +28,7 @@ export function snapshotOf(parts: ModelParts): TgcSnapshot {
       confidence: grouping.confidence,
       centres: grouping.centres.data,
       ...nestState('graph', graph.state),
-      ...nestState(
-        'encoder',
-        Object.fromEntries(encoder.filter(([, array]) => array !== embeddings.data)),
-      ),
+      ...nestState('encoder', parts.encoderState),
     },
   };
 }
@@ -56,17 +47,14 @@ export function partsOf({ meta, state }: TgcSnapshot): ModelParts {
     columns,
     data: checked(name, Float32Array, rows * columns),
   });
-  const embeddings = matrix('embeddings', graph.nodeCount);
-  const encoderState = unnestState('encoder', state);
-  for (const name of meta.sameAsEmbeddings) encoderState[name] = embeddings.data;
   return {
     graph,
     settings,
     choice,
     log,
     start: matrix('start', graph.nodeCount),
-    embeddings,
-    encoderState,
+    embeddings: matrix('embeddings', graph.nodeCount),
+    encoderState: unnestState('encoder', state),
     grouping: {
       assignments: checked('assignments', Int32Array, graph.nodeCount),
       confidence: checked('confidence', Float32Array, graph.nodeCount),

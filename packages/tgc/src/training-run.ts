@@ -1,7 +1,15 @@
 import { type Backbone, finalEmbeddings, type TrainingLog, train } from '@driftgraph/backbone';
-import { type Matrix, nestState, type RunOptions, type State, unnestState } from '@driftgraph/core';
+import {
+  type Matrix,
+  nestState,
+  normaliseRows,
+  type RunOptions,
+  type State,
+  unnestState,
+} from '@driftgraph/core';
 import { resolveThreads } from '@driftgraph/kernels';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import { balancedWeights } from './balanced-weights.ts';
 import { ClusteringObjective } from './objective.ts';
 import type { TgcSettings } from './options.ts';
 
@@ -26,17 +34,6 @@ export interface Trained {
   readonly embeddings: Matrix;
   readonly encoderState: State;
   readonly log: TrainingLog;
-}
-
-/** A table backbone's embeddings are also its state, and a million rows are too many to hold twice. */
-function shareEqualArray(state: State, { data }: Matrix): State {
-  const bytesOf = (array: ArrayBufferView) =>
-    Buffer.from(array.buffer, array.byteOffset, array.byteLength);
-  const entries = Object.entries(state).map(([name, array]) => {
-    const equal = array instanceof Float32Array && bytesOf(array).equals(bytesOf(data));
-    return [name, equal ? data : array];
-  });
-  return Object.fromEntries(entries);
 }
 
 /** Trains a backbone with TGC's losses beside its own. */
@@ -75,6 +72,7 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
       settings,
       objective,
       events,
+      weights: preset === 'default' && settings.epochs > 0 ? balancedWeights(graph) : undefined,
       log,
       seed,
       threads,
@@ -87,7 +85,9 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
       throw error;
     });
     const embeddings = await finalEmbeddings(encoder, start);
-    return { embeddings, encoderState: shareEqualArray(await encoder.save(), embeddings), log };
+    // A row's length mostly tells how active its node is, which is no reason to group it.
+    if (preset === 'default') normaliseRows(embeddings);
+    return { embeddings, encoderState: await encoder.save(), log };
   } finally {
     encoder.dispose?.();
   }
