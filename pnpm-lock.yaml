@@ -279,6 +279,9 @@ importers:
       '@driftgraph/htne':
         specifier: workspace:^
         version: link:../htne
+      '@driftgraph/report':
+        specifier: workspace:^
+        version: link:../report
       '@driftgraph/store':
         specifier: workspace:^
         version: link:../store

@@ -17,7 +17,7 @@ export function nonNegativeNumber(text: string): number {
   throw new InvalidArgumentError('It must be a number of at least 0.');
 }
 
-function clusterCount(text: string): number | 'auto' {
+export function clusterCount(text: string): number | 'auto' {
   if (text === 'auto') return text;
   if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be auto, or a whole number of at least 1.');

@@ -17,14 +17,16 @@ export interface ClusterChange {
  * For each cluster at the `hub` end of the flows, the clusters at the other end that join in it.
  * Read forwards these are merges, and backwards they are splits.
  */
-function findJoins(flows: Flow[], hub: 'from' | 'to', livesOnBothSides: (id: number) => boolean) {
+function findJoins(flows: Flow[], hub: 'from' | 'to', sizes: Record<'from' | 'to', number[]>) {
   const spoke = hub === 'to' ? 'from' : 'to';
   const joins = new Map<number, number[]>();
   for (const flow of flows) {
     const isItself = flow.from === flow.to;
-    const joinsWhole = !livesOnBothSides(flow[spoke]) && 2 * flow.nodes > flow[`${spoke}Total`];
-    if (isItself || joinsWhole)
-      joins.set(flow[hub], [...(joins.get(flow[hub]) ?? []), flow[spoke]]);
+    const id = flow[spoke];
+    // A few stragglers from a cluster that has otherwise fallen silent are no merge.
+    const isMost = 2 * flow.nodes > flow[`${spoke}Total`] && 4 * flow.nodes >= sizes[spoke][id];
+    const joinsWhole = isMost && !sizes[hub][id];
+    if (isItself || joinsWhole) joins.set(flow[hub], [...(joins.get(flow[hub]) ?? []), id]);
   }
   return new Map([...joins].filter(([, spokes]) => spokes.length > 1));
 }
@@ -43,8 +45,8 @@ export function findChanges(before: Int32Array, after: Int32Array): ClusterChang
   const [sizesBefore, sizesAfter] = [before, after].map(clusterSizes);
   const lasts = (id: number) => sizesBefore[id] > 0 && sizesAfter[id] > 0;
   const flows = countFlows(before, after);
-  const merges = findJoins(flows, 'to', lasts);
-  const splits = findJoins(flows, 'from', lasts);
+  const merges = findJoins(flows, 'to', { from: sizesBefore, to: sizesAfter });
+  const splits = findJoins(flows, 'from', { from: sizesBefore, to: sizesAfter });
   const changes: ClusterChange[] = [];
   const add = (kind: ClusterChange['kind'], from: number[], to: number[]) => {
     const size = to.reduce((sum, id) => sum + sizesAfter[id], 0) || sizesBefore[from[0]];

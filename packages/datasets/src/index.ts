@@ -31,3 +31,4 @@ export { type NodeFeatureOptions, readNodeFeatures } from './nodes/read-node-fea
 export type { ColumnName, Source, TableOptions } from './options.ts';
 export { type LabelledGraph, type PlantedOptions, plantedGraph } from './planted-graph.ts';
 export { type GraphSummary, summariseGraph } from './summarise-graph.ts';
+export { isUnixRange } from './values/time-units.ts';

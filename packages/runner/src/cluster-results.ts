@@ -2,6 +2,7 @@ import { rowOf } from '@driftgraph/core';
 import { modularity } from '@driftgraph/eval';
 import { encodeModelFile, encodeNpy, type FileContent } from '@driftgraph/store';
 import type { TgcModel } from '@driftgraph/tgc';
+import { REPORT_FILE } from './reports.ts';
 import { MODEL_FILE } from './run-folder.ts';
 import { type ModelOrigin, modelFileOf } from './saved-model.ts';
 import { type Scores, scoreLabelling } from './score.ts';
@@ -46,7 +47,7 @@ export function summariseModel(model: TgcModel, labels?: Map<string, string>): M
 
 /** The files of `cluster` and `update`, to be claimed before the work. */
 export function clusterFileNames(soft?: boolean): string[] {
-  return ['clusters.csv', 'embeddings.npy', MODEL_FILE, ...(soft ? [SOFT_FILE] : [])];
+  return ['clusters.csv', 'embeddings.npy', MODEL_FILE, REPORT_FILE, ...(soft ? [SOFT_FILE] : [])];
 }
 
 const rounded = (share: number) => Math.round(share * 1e4) / 1e4;
@@ -54,6 +55,7 @@ const rounded = (share: number) => Math.round(share * 1e4) / 1e4;
 export function clusterFiles(
   model: TgcModel,
   origin: ModelOrigin,
+  page: string,
   soft?: boolean,
 ): Record<string, FileContent> {
   const { graph, assignments, confidence, embeddings } = model;
@@ -68,6 +70,7 @@ export function clusterFiles(
       shape: [embeddings.rows, embeddings.columns],
       data: embeddings.data,
     }),
+    [REPORT_FILE]: page,
     [MODEL_FILE]: encodeModelFile(modelFileOf(model, origin)),
   };
   if (soft) {

@@ -17,6 +17,7 @@ import {
   summariseModel,
 } from './cluster-results.ts';
 import { type NodeFileOptions, readLabelsFor, readRowsFor, withFeatures } from './node-files.ts';
+import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder, type OutputOptions } from './run-folder.ts';
 import { Stopwatch } from './stopwatch.ts';
@@ -156,6 +157,9 @@ export async function runCluster(
   const results = () => ({ ...summary, samplesPerSecond, seconds: stopwatch.seconds });
   if (folder) {
     const ownBackbone = !BACKBONE_NAMES.includes(options.backbone ?? 'htne');
+    const page = await stopwatch.time('report', () =>
+      renderPage(path, modelReport(model, summary, layout)),
+    );
     const { losses } = model.log;
     const record = {
       command: 'cluster',
@@ -166,7 +170,7 @@ export async function runCluster(
       losses,
     };
     await stopwatch.time('writing', () =>
-      folder.write(clusterFiles(model, { layout, ownBackbone }, soft), record),
+      folder.write(clusterFiles(model, { layout, ownBackbone }, page, soft), record),
     );
   }
   return results();

@@ -7,4 +7,5 @@ export { claimRunFolder, MODEL_FILE, type OutputOptions, type RunFolder } from '
 export { type SampleOptions, type SampleSummary, writeSample } from './sample.ts';
 export { type LoadOptions, loadModel, saveModel } from './saved-model.ts';
 export { type Scores, scoreFiles } from './score.ts';
+export { runTrack, type TrackRunOptions, type TrackSummary } from './track.ts';
 export { runUpdate, type UpdateRunOptions, type UpdateRunSummary } from './update.ts';

@@ -11,6 +11,7 @@ import {
   summariseModel,
 } from './cluster-results.ts';
 import { type NodeFileOptions, readLabelsFor, withFeatures } from './node-files.ts';
+import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions } from './run-folder.ts';
 import { openModel } from './saved-model.ts';
@@ -92,9 +93,17 @@ export async function runUpdate(
   if (known > 0) onNote?.(`Events that the model had already, and passed over: ${known}.`);
   const summary = { ...changes, ...summariseModel(model, labels) };
   if (changes.newEvents > 0 || !inPlace || options.soft) {
+    const page = await stopwatch.time('report', () =>
+      renderPage(path, {
+        ...modelReport(model, summary, origin.layout),
+        subtitle: 'The whole model, after these events were added',
+      }),
+    );
     const results = { ...summary, seconds: stopwatch.seconds };
     const record = { command: 'update', input: path, options, results, losses: model.log.losses };
-    await stopwatch.time('writing', () => folder?.write(clusterFiles(model, origin, soft), record));
+    await stopwatch.time('writing', () =>
+      folder?.write(clusterFiles(model, origin, page, soft), record),
+    );
   }
   return { ...summary, seconds: stopwatch.seconds };
 }

@@ -6,6 +6,7 @@ import { addLinks } from './links.ts';
 import { addSample } from './sample.ts';
 import { addScore } from './score.ts';
 import { addSweep } from './sweep.ts';
+import { addTrack } from './track.ts';
 import { addUpdate } from './update.ts';
 import { addWorker } from './worker.ts';
 
@@ -13,6 +14,7 @@ import { addWorker } from './worker.ts';
 export const COMMANDS: ((program: Command) => void)[] = [
   addInspect,
   addCluster,
+  addTrack,
   addUpdate,
   addScore,
   addLinks,

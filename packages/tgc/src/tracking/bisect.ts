@@ -1,7 +1,9 @@
 import type { Random } from '@driftgraph/core';
 import type { Links } from './links.ts';
 
-const STEPS = 20;
+const STEPS = 24;
+/** In the last steps each node takes a side outright, which tidies the cut. */
+const SIDING_STEPS = 3;
 /** Keeps the most negative eigenvalue from winning. */
 const SHIFT = 0.3;
 
@@ -21,7 +23,7 @@ export function bisect(links: Links, nodeCount: number, random: Random): Uint8Ar
   const raise = volume / nodeCount / 2;
   const vector = degrees.map(() => random.next() - 0.5);
   const sums = new Float64Array(nodeCount);
-  for (let step = 0; step < STEPS; step++) {
+  for (let step = 0; step < STEPS + SIDING_STEPS; step++) {
     let mean = 0;
     for (let node = 0; node < nodeCount; node++) mean += (degrees[node] * vector[node]) / volume;
     for (let link = 0; link < sources.length; link++) {
@@ -31,6 +33,7 @@ export function bisect(links: Links, nodeCount: number, random: Random): Uint8Ar
     for (let node = 0; node < nodeCount; node++) {
       const pull = (sums[node] - degrees[node] * mean) / (degrees[node] + raise);
       vector[node] = pull + SHIFT * (vector[node] - mean);
+      if (step >= STEPS - 1) vector[node] = Math.sign(vector[node]);
       sums[node] = 0;
     }
   }

@@ -32,7 +32,7 @@ export interface SliceModel extends SliceCounts {
 export interface BlockModel {
   readonly communityCount: number;
   readonly slices: readonly SliceModel[];
-  /** The log probability of the links and the labels together. */
+  /** The log likelihood of the links, less the price of the labels. */
   readonly score: number;
 }
 
@@ -42,6 +42,11 @@ const PRIOR_JUMPS = 2;
 const PRIOR_ENDS = 10;
 /** In nats: the price of stating one more way for nodes to go. */
 const EXIT_COST = 3;
+/**
+ * Drawn labels are one of many equally good draws, so stating them exactly would cost too much.
+ * They are charged at this rate, which is about the most that fitting noise can earn.
+ */
+export const LABEL_PRICE = 0.7;
 
 export const sumOf = <T>(items: readonly T[], value: (item: T) => number): number =>
   items.reduce((sum, item) => sum + value(item), 0);
@@ -114,13 +119,14 @@ function scoreSlice(slice: SliceModel, mixing: number): number {
     const { from, to, nodes } = flow;
     const isExit = exits[from]?.includes(flow);
     const chance = from === to ? stays[from] : isExit ? nodes / flow.fromTotal : 0;
-    score += nodes * Math.log((1 - jump) * chance + (jump * sizes[to]) / nodeCount);
+    score += LABEL_PRICE * nodes * Math.log((1 - jump) * chance + (jump * sizes[to]) / nodeCount);
     score -= isExit ? EXIT_COST : 0;
     newcomers[to] -= nodes;
   }
   sizes.forEach((size, id) => {
     if (size === 0) return;
-    score += inside[id] * Math.log(boosts[id]) + newcomers[id] * Math.log(size / nodeCount);
+    score +=
+      inside[id] * Math.log(boosts[id]) + LABEL_PRICE * newcomers[id] * Math.log(size / nodeCount);
   });
   return score;
 }

@@ -1,4 +1,4 @@
-import { deriveSeed, Random } from '@driftgraph/core';
+import { deriveSeed } from '@driftgraph/core';
 import { carryOver } from './carry.ts';
 import { Search } from './search.ts';
 import { type Labels, type SlicedGraph, Slicer, sliceGraph } from './slices.ts';
@@ -7,10 +7,10 @@ import { type TrackingTask, widen } from './smoothing.ts';
 /** The recent slices are fitted again for each window: at most this many, and fewer if dense. */
 const MOST_SLICES = 18;
 const LEAST_SLICES = 3;
-const ENOUGH_LINKS_PER_NODE = 15;
+const ENOUGH_LINKS_PER_NODE = 25;
 /** Fresh starts compete with the running fit whenever this share of its links is new. */
 const NEWS_FOR_RESTART = 0.3;
-const VOTING_SWEEPS = 11;
+
 /** For a thin window, which only adds to the last slice. */
 const POOLED_VOTING_SWEEPS = 3;
 
@@ -48,7 +48,7 @@ function resume(earlier: Fit, graph: SlicedGraph, firstSlice: number, nodeCount:
 
 /** Each window's communities from the events up to its end. Nothing here reads a later link. */
 export async function* filterWindows(task: TrackingTask): AsyncGenerator<Int32Array> {
-  const { links, presence, windowCount, mostClusters, seed } = task;
+  const { links, presence, windowCount } = task;
   const nodeCount = presence.first.length;
   const slicer = new Slicer(links, presence);
   let fit: Fit | undefined;
@@ -63,8 +63,12 @@ export async function* filterWindows(task: TrackingTask): AsyncGenerator<Int32Ar
     const seen = presence.first.reduce((count, first) => count + (first <= window ? 1 : 0), 0);
     const firstSlice = firstRecentSlice(slicer, seen);
     const graph = sliceGraph(links, slicer, presence, firstSlice);
-    const random = new Random(deriveSeed(seed, window));
-    const search = new Search(graph, mostClusters, random, () => task.pause(window / windowCount));
+
+    const search = new Search(graph, {
+      ...task,
+      seed: deriveSeed(task.seed, window) >>> 0,
+      pause: () => task.pause(window / windowCount),
+    });
 
     const isRestart = linkCount - linksAtRestart >= NEWS_FOR_RESTART * graph.sources.length;
     const isPooled = !isRestart && slicer.slices.length === sliceCount;
@@ -76,7 +80,7 @@ export async function* filterWindows(task: TrackingTask): AsyncGenerator<Int32Ar
     }
     if (!isPooled) labels = await search.restructure(labels);
     const middle = slicer.spans[window].middle - firstSlice;
-    const sweeps = isPooled ? POOLED_VOTING_SWEEPS : VOTING_SWEEPS;
+    const sweeps = isPooled ? Math.min(POOLED_VOTING_SWEEPS, task.epochs) : task.epochs;
     const [partition] = await search.vote(labels, [middle], sweeps);
     fit = { graph, firstSlice, labels };
     sliceCount = slicer.slices.length;

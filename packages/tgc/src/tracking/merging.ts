@@ -1,5 +1,6 @@
 import { countSlices, type SliceCounts } from './block-model.ts';
 import { type PairCounts, testPair } from './pair-test.ts';
+import { isSilent } from './silence.ts';
 import type { Labels, SlicedGraph } from './slices.ts';
 
 /** For each two communities that touch, the weight between them and their switches, by slice. */
@@ -32,6 +33,10 @@ function countContacts(graph: SlicedGraph, labels: Labels, slices: SliceCounts[]
   return [...contacts.values()];
 }
 
+/** That a community has no links for a while is no reason to merge it. */
+const isAway = ({ shares, sizes, total, nodeCount }: SliceCounts, id: number) =>
+  isSilent(2 * total * shares[id], (2 * total * sizes[id]) / nodeCount);
+
 function judgePairs(graph: SlicedGraph, labels: Labels, priceOfLabels: number) {
   const slices = countSlices(graph, labels);
   const incomers = slices.map(({ sizes, flows }) => {
@@ -57,7 +62,10 @@ function judgePairs(graph: SlicedGraph, labels: Labels, priceOfLabels: number) {
       };
     });
     const { apart, overApart } = testPair(pairs, priceOfLabels);
-    const joined = [...pairs.keys()].filter((slice) => pairs[slice] && !apart[slice]);
+    const joined = [...pairs.keys()].filter(
+      (slice) =>
+        pairs[slice] && !apart[slice] && !isAway(slices[slice], a) && !isAway(slices[slice], b),
+    );
     return joined.length > 0 ? [{ a, b, joined, gain: overApart }] : [];
   });
 }

@@ -26,6 +26,8 @@ export interface PairVerdict {
 
 /** In nats: the price of stating that two groups part or join, and when. */
 const EVENT_COST = 4;
+/** Most switches in a draw are chance, and explain no links. */
+const SWITCH_DISCOUNT = 0.7;
 
 /** The nats that it takes to say which `some` of `all` nodes are meant. */
 const choiceCost = (some: number, all: number) =>
@@ -68,7 +70,8 @@ export function testPair(pairs: (PairCounts | undefined)[], priceOfLabels: numbe
     const naming = priceOfLabels * choiceCost(pair.sizes[0], size);
     const parting = naming + (slice > 0 ? EVENT_COST : 0);
     const keeping =
-      priceOfLabels * choiceCost(pair.switches, size) + (naming * pair.arrivals) / size;
+      SWITCH_DISCOUNT * priceOfLabels * choiceCost(pair.switches, size) +
+      (naming * pair.arrivals) / size;
     const gain = separation(pair, overallMixing);
     const isStaying = apart - keeping > together - parting;
     [together, apart] = [joined, gain + Math.max(apart - keeping, together - parting)];

@@ -1,20 +1,17 @@
-import { Random } from '@driftgraph/core';
 import type { WindowLinks } from './links.ts';
-import { Search } from './search.ts';
+import { Search, type SearchOptions } from './search.ts';
 import { type SlicedGraph, Slicer, sliceGraph } from './slices.ts';
 import type { Presence } from './windows.ts';
 
-export interface TrackingTask {
+export interface TrackingTask extends Omit<SearchOptions, 'pause'> {
   readonly links: WindowLinks;
   readonly presence: Presence;
   readonly windowCount: number;
-  readonly mostClusters: number;
-  readonly seed: number;
+  readonly epochs: number;
+
   /** Reports the share of the work that is done, and lets the event loop turn. */
   readonly pause: (share: number) => Promise<void>;
 }
-
-const VOTING_SWEEPS = 21;
 
 /** From the nodes of a sliced graph to those of the whole. The others get −1. */
 export function widen(
@@ -34,15 +31,13 @@ export async function* smoothWindows(task: TrackingTask): AsyncGenerator<Int32Ar
   for (let window = 0; window < windowCount; window++) slicer.addWindow();
   const graph = sliceGraph(links, slicer, presence, 0);
   let done = 0;
-  const search = new Search(graph, task.mostClusters, new Random(task.seed), () =>
-    task.pause(done),
-  );
+  const search = new Search(graph, { ...task, pause: () => task.pause(done) });
   let labels = await search.start();
   done = 0.4;
   labels = await search.restructure(labels);
   done = 0.6;
   const middles = [...new Set(slicer.spans.map(({ middle }) => middle))];
-  const partitions = await search.vote(await search.settle(labels), middles, VOTING_SWEEPS);
+  const partitions = await search.vote(await search.settle(labels), middles, task.epochs);
   for (const { middle } of slicer.spans) {
     yield widen(graph, partitions[middles.indexOf(middle)], presence.first.length);
   }

@@ -16,6 +16,10 @@ interface Community {
 
 /** Sparser links cannot pay for a split. */
 const LEAST_LINKS_PER_NODE = 1.25;
+/** Real communities have cliques inside, which splits must not chase: modularity at this resolution has to rise. */
+const FINEST_RESOLUTION = 3;
+/** A rough cut need only be promising: it is polished, and merged again unless it pays in full. */
+const TRIAL_PRICE = 0.55;
 
 function gatherCommunities(graph: SlicedGraph, labels: Labels, count: number): Community[] {
   const { sources, targets, weights, bounds } = graph;
@@ -45,12 +49,14 @@ function gatherCommunities(graph: SlicedGraph, labels: Labels, count: number): C
   });
 }
 
-/** All of time, its halves, their halves and so on, from the end. */
+/** Stretches of 1, 3, 6, 12 and so on slices, the longer ones overlapping, and all of time. */
 function* stretchesOf(sliceCount: number): Generator<[number, number]> {
-  for (let length = sliceCount; ; length = Math.ceil(length / 2)) {
-    for (let to = sliceCount; to > 0; to -= length) yield [Math.max(0, to - length), to];
-    if (length === 1) return;
+  for (let length = 1; length < sliceCount; length = length === 1 ? 3 : 2 * length) {
+    for (let to = sliceCount; to > length; to -= Math.max(length / 2, Math.min(length, 3)))
+      yield [to - length, to];
+    yield [0, length];
   }
+  yield [0, sliceCount];
 }
 
 class Splitter {
@@ -105,10 +111,13 @@ class Splitter {
     for (const node of leavers) this.#sides[node] = 1;
     const pairs = Array.from({ length: to - from }, (_, i) => this.#countPair(community, from + i));
     for (const node of leavers) this.#sides[node] = 0;
-    const { apart, overTogether } = testPair(pairs, 1);
+    const { apart, overTogether } = testPair(pairs, TRIAL_PRICE);
     const slices = [...apart.keys()].filter((i) => apart[i]);
-    // Real communities have cliques inside, which a split must not chase: modularity has to rise too.
-    const rise = sumOf(slices, (i) => (pairs[i]?.randomCut ?? 0) - (pairs[i]?.cut ?? 0));
+
+    const rise = sumOf(
+      slices,
+      (i) => FINEST_RESOLUTION * (pairs[i]?.randomCut ?? 0) - (pairs[i]?.cut ?? 0),
+    );
     return { community, leavers, slices, gain: rise > 0 ? overTogether : 0 };
   }
 

@@ -4,14 +4,17 @@ import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { carryOver } from './carry.ts';
 import { filterWindows } from './filtering.ts';
 import { linkWindows } from './links.ts';
+import { createSilenceFilter } from './silence.ts';
 import { smoothWindows } from './smoothing.ts';
 import { cutWindows, presenceOf, type WindowOptions } from './windows.ts';
 
-export interface TrackOptions extends WindowOptions, Omit<RunOptions, 'threads'> {
-  /** The most communities that a window may have. Default `auto`, which sets no limit. */
+export interface TrackOptions extends WindowOptions, RunOptions {
+  /** The most communities that a window may have. Default `auto`. */
   clusters?: number | 'auto';
   /** Find each window's communities from the events up to its end only. Default false. */
   causal?: boolean;
+  /** The final passes over all nodes, whose votes decide. Default 21, or 11 for each window if causal. */
+  epochs?: number;
 }
 
 export interface TrackedWindow {
@@ -48,21 +51,34 @@ export async function trackCommunities(
   graph: TemporalGraph,
   options: TrackOptions,
 ): Promise<CommunityTimeline> {
-  const { clusters = 'auto', causal = false, seed = 0 } = options;
+  const { clusters = 'auto', causal = false, seed = 0, threads, signal } = options;
   const mostClusters =
     clusters === 'auto' ? Infinity : checkInteger('clusters', clusters, 1, graph.nodeCount);
   checkInteger('seed', seed, 0, 2 ** 32 - 1);
+  const epochs = checkInteger('epochs', options.epochs ?? (causal ? 11 : 21));
   const cuts = cutWindows(graph, options);
   const pace = createPacer(options);
   const pause = (share: number) =>
     pace({ phase: 'tracking', done: Math.floor(share * PROGRESS_STEPS), total: PROGRESS_STEPS });
   const presence = presenceOf(graph, cuts, causal);
   const links = linkWindows(graph, cuts);
-  const task = { links, presence, windowCount: cuts.length, mostClusters, seed, pause };
+  const task = {
+    links,
+    presence,
+    windowCount: cuts.length,
+    clusters,
+    epochs,
+    seed,
+    threads,
+    signal,
+    pause,
+  };
 
   const follower = new ClusterFollower();
   const windows: TrackedWindow[] = [];
   const changes: TrackedChange[] = [];
+  const hideSilent = createSilenceFilter(graph);
+  let livedBefore: Int32Array | undefined;
   for await (const found of causal ? filterWindows(task) : smoothWindows(task)) {
     const window = windows.length;
     const { start, end, firstEvent, endEvent } = cuts[window];
@@ -76,8 +92,10 @@ export async function trackCommunities(
       ? news
       : follower.next(carryOver(news, before, isListed, mostClusters));
     windows.push({ start, end, eventCount: endEvent - firstEvent, assignments });
-    if (!before) continue;
-    for (const change of findChanges(before, assignments)) changes.push({ window, ...change });
+    const living = causal ? hideSilent(assignments, cuts[window]) : assignments;
+    for (const change of findChanges(livedBefore ?? living, living))
+      changes.push({ window, ...change });
+    livedBefore = living;
   }
   await pause(1);
   return {

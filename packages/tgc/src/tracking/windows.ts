@@ -15,7 +15,10 @@ export interface WindowOptions {
   windows?: number;
   /** The length of a window, in the unit of the times. */
   every?: number;
-  /** With `every`, a time at which a window starts. Default: that of the first event. */
+  /**
+   * With `every`, a time at which a window starts. Default: midnight UTC before the first event
+   * if `every` is whole days or whole minutes that divide a day, and otherwise that event.
+   */
   origin?: number;
 }
 
@@ -23,10 +26,19 @@ const MOST_WINDOWS = 10_000;
 /** Nodes × windows. */
 const MOST_CELLS = 2 ** 26;
 
+const DAY = 86_400;
+
+function defaultOrigin(start: number, every = 1): number {
+  const fitsClock = every % DAY === 0 || (every % 60 === 0 && DAY % every === 0);
+  return fitsClock ? Math.floor(start / DAY) * DAY : start;
+}
+
 function edgesOf({ start, end }: TemporalGraph, options: WindowOptions) {
-  const { windows, every, origin = start } = options;
+  const { windows, every, origin = defaultOrigin(start, every) } = options;
   if (windows !== undefined && every === undefined) {
     checkInteger('windows', windows, 1, MOST_WINDOWS);
+    if (options.origin !== undefined)
+      throw new InputError('origin goes with every, not with windows.');
     if (start === end && windows > 1) {
       throw new InputError(`Every event has the time ${start}, so there can be only 1 window.`);
     }
