@@ -55,7 +55,7 @@ export class ClusterSums {
       let squares = 0;
       for (let i = cluster * columns; i < (cluster + 1) * columns; i++) {
         const before = data[i];
-        data[i] = this.#sums[i] / this.sizes[cluster];
+        if (this.sizes[cluster] > 0) data[i] = this.#sums[i] / this.sizes[cluster];
         squares += (data[i] - before) ** 2;
       }
       shifts[cluster] = Math.sqrt(squares);

@@ -1,5 +1,5 @@
 import { createMatrix, type Matrix } from '@driftgraph/core';
-import { Arena } from '@driftgraph/kernels';
+import { Arena, type Control } from '@driftgraph/kernels';
 import { ClusterSums } from './cluster-sums.ts';
 import { NearestCentres } from './nearest-centres.ts';
 import type { PointSet } from './point-set.ts';
@@ -39,7 +39,8 @@ function fillEmptyClusters(search: NearestCentres, sums: ClusterSums): void {
 export async function refineCentres(
   points: PointSet,
   start: Matrix,
-  { threads, pause }: { threads?: number; pause: () => Promise<void> },
+  { threads, pause }: Control,
+  mostIterations: number = MOST_ITERATIONS,
 ): Promise<KmeansResult> {
   using arena = new Arena();
   const search = new NearestCentres(arena, points, start, threads);
@@ -51,7 +52,7 @@ export async function refineCentres(
     sums.assign(search.nearest);
     const repaired = sums.sizes.includes(0);
     if (repaired) fillEmptyClusters(search, sums);
-    if (movement <= settled || iteration === MOST_ITERATIONS) break;
+    if (movement <= settled || iteration === mostIterations) break;
     const shifts = sums.recentre(search.centres);
     movement = shifts.reduce((sum, shift) => sum + shift * shift, 0);
     if (repaired) search.measureAll();

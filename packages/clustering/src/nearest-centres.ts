@@ -1,13 +1,5 @@
 import type { Matrix } from '@driftgraph/core';
-import {
-  type Arena,
-  defineTask,
-  dotRows,
-  Job,
-  pairedDots,
-  readAhead,
-  resolveThreads,
-} from '@driftgraph/kernels';
+import { type Arena, defineTask, dotRows, Job, pairedDots, readAhead } from '@driftgraph/kernels';
 import { chunksOf, POINTS_PER_CHUNK, type PointSet } from './point-set.ts';
 
 /** Points measured at once: few enough to stay in the first-level cache. */
@@ -82,7 +74,7 @@ export class NearestCentres {
   readonly #state: Search;
   readonly #job: Job;
 
-  constructor(arena: Arena, points: PointSet, centres: Matrix, threads?: number) {
+  constructor(arena: Arena, points: PointSet, centres: Matrix, threads: number) {
     const { rows, columns, data, squares } = points;
     this.centres = arena.copyMatrix(centres);
     this.nearest = arena.int32(rows);
@@ -96,8 +88,8 @@ export class NearestCentres {
       nearest: this.nearest,
       margins: arena.float32(rows),
       gaps: this.gaps,
-      doubtful: arena.int32(resolveThreads(threads) * BLOCK),
-      dots: arena.float32(resolveThreads(threads) * BLOCK * centres.rows),
+      doubtful: arena.int32(threads * BLOCK),
+      dots: arena.float32(threads * BLOCK * centres.rows),
     };
     this.#job = arena.adopt(new Job(searchChunk(this.#state), threads));
   }

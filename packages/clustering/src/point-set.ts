@@ -1,33 +1,20 @@
-import { InputError, type Matrix } from '@driftgraph/core';
-import { type Arena, pairedDots } from '@driftgraph/kernels';
+import { InputError, type Matrix, type Random } from '@driftgraph/core';
+import { type Arena, addRows, checkMemory, pairedDots } from '@driftgraph/kernels';
 
 export const POINTS_PER_CHUNK = 512;
 
 /** Points in the kernels' memory, moved to their mean so that float32 keeps small distances. */
 export interface PointSet extends Matrix {
-  readonly mean: Float64Array;
+  /** What was taken from each point. */
+  readonly mean: Float32Array;
   /** Each point's squared length, after the move. */
   readonly squares: Float32Array;
   /** The sum of `squares`: the inertia of a single cluster. */
   readonly scatter: number;
 }
 
-/** Copies the listed rows, or all of them. */
-export function loadPoints(arena: Arena, points: Matrix, listed?: Int32Array): PointSet {
-  const { columns } = points;
-  const rows = listed?.length ?? points.rows;
-  const startOf = (row: number) => (listed ? listed[row] : row) * columns;
-  const mean = new Float64Array(columns);
-  for (let row = 0; row < rows; row++) {
-    for (let i = 0, from = startOf(row); i < columns; i++) mean[i] += points.data[from + i];
-  }
-  for (let i = 0; i < columns; i++) mean[i] /= rows;
-  const data = arena.float32(rows * columns);
-  for (let row = 0, to = 0; row < rows; row++) {
-    for (let i = 0, from = startOf(row); i < columns; i++) {
-      data[to++] = points.data[from + i] - mean[i];
-    }
-  }
+function measure(arena: Arena, points: Matrix, mean: Float32Array): PointSet {
+  const { rows, columns, data } = points;
   const squares = arena.float32(rows);
   pairedDots(squares, data, null, data, null, rows, columns);
   const scatter = squares.reduce((sum, square) => sum + square, 0);
@@ -35,6 +22,34 @@ export function loadPoints(arena: Arena, points: Matrix, listed?: Int32Array): P
     throw new InputError('The points hold a value that is not a finite number, or is too large.');
   }
   return { rows, columns, data, mean, squares, scatter };
+}
+
+export function loadPoints(arena: Arena, points: Matrix): PointSet {
+  const { rows, columns } = points;
+  checkMemory(4 * rows * (columns + 12), 0, 'Use fewer points or dimensions.');
+  const copy = arena.copyMatrix(points);
+  const sums = new Float64Array(columns);
+  for (let start = 0; start < rows * columns; start += columns) {
+    for (let i = 0; i < columns; i++) sums[i] += copy.data[start + i];
+  }
+  const mean = arena.float32(sums.map((sum) => sum / rows));
+  addRows(copy.data, null, mean, arena.int32(rows), rows, columns, -1);
+  return measure(arena, copy, mean);
+}
+
+/** `count` of the points, about the same origin. A sample of most of them is not worth its copy. */
+export function samplePoints(arena: Arena, all: PointSet, count: number, random: Random): PointSet {
+  if (all.rows < 1.5 * count) return all;
+  const order = random.shuffle(new Int32Array(all.rows).map((_, row) => row));
+  const sample = arena.matrix(count, all.columns);
+  addRows(sample.data, null, all.data, arena.int32(order.subarray(0, count)), count, all.columns);
+  return measure(arena, sample, all.mean);
+}
+
+/** Takes centres from the points' origin back to the caller's or, with −1, the other way. */
+export function moveCentres(centres: Matrix, { mean }: PointSet, sign: 1 | -1): Matrix {
+  const data = centres.data.map((value, i) => value + sign * mean[i % centres.columns]);
+  return { ...centres, data };
 }
 
 export const chunksOf = ({ rows }: Matrix): number => Math.ceil(rows / POINTS_PER_CHUNK);

@@ -27,7 +27,7 @@ export async function regroupNodes(
   });
   const assignments = new Int32Array(rows);
   assignments.set(before.assignments);
-  const shares = softAssignments(embedding, graph, { assignments, centres }).data;
+  const shares = softAssignments(embedding, { centres }).data;
   const confidence = new Float32Array(rows);
   for (let node = 0; node < rows; node++) {
     for (let k = 0; k < clusters; k++) {

@@ -1,5 +1,5 @@
 import { type Matrix, type Random, selectRows } from '@driftgraph/core';
-import { Arena, defineTask, dotRows, Job, resolveThreads } from '@driftgraph/kernels';
+import { Arena, type Control, defineTask, dotRows, Job } from '@driftgraph/kernels';
 import { chunksOf, POINTS_PER_CHUNK, type PointSet } from './point-set.ts';
 
 /** Candidates for each centre. The dot-product kernel does four at the price of one. */
@@ -59,7 +59,7 @@ export async function seedCentres(
   points: PointSet,
   clusters: number,
   random: Random,
-  { threads, pause }: { threads?: number; pause: () => Promise<void> },
+  { threads, pause }: Control,
 ): Promise<Matrix> {
   const { rows, columns, data, squares } = points;
   const chunks = chunksOf(points);
@@ -67,7 +67,7 @@ export async function seedCentres(
   const candidates = arena.int32(TRIALS).fill(random.below(rows));
   const gaps = arena.float32(rows * TRIALS).fill(Infinity);
   const totals = arena.float32(chunks * TRIALS);
-  const dots = arena.float32(resolveThreads(threads) * POINTS_PER_CHUNK * TRIALS);
+  const dots = arena.float32(threads * POINTS_PER_CHUNK * TRIALS);
   const state = { points: { rows, columns, data }, squares, candidates, gaps, totals, dots };
   const job = arena.adopt(new Job(tryCandidates(state), threads));
   const chosen: number[] = [];

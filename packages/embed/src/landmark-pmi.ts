@@ -6,10 +6,9 @@ import {
   type RunOptions,
   rowOf,
 } from '@driftgraph/core';
-import { Arena, checkMemory } from '@driftgraph/kernels';
+import { Arena, type Control, checkMemory, createControl } from '@driftgraph/kernels';
 import { staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
-import { type Control, createControl } from './control.ts';
-import { drawLandmarks, growRegions, redrawRegions } from './regions.ts';
+import { drawLandmarks, growRegions, redrawRegions, strayComponents } from './regions.ts';
 import { loadSparse } from './sparse-matrix.ts';
 import { symmetricEigen } from './symmetric-eigen.ts';
 import { centre, columnProducts, project } from './tall-matrix.ts';
@@ -42,6 +41,24 @@ async function factorise(matrix: Matrix, dimensions: number, control: Control): 
     return vector.map((value) => value * scale);
   });
   return project(matrix, axes, control);
+}
+
+/**
+ * Gives each stray component a direction of its own. They have nothing in common, but being equally
+ * far from every region would make them the tightest cluster of all.
+ */
+function placeStrays(embedding: Matrix, strays: Iterable<number[]>, random: Random): void {
+  const { rows, columns, data } = embedding;
+  const size = columns ** -0.5;
+  for (const nodes of strays) {
+    const direction = rowOf(embedding, nodes[0]);
+    for (let i = 0; i < columns; i++) direction[i] = random.next() < 0.5 ? size : -size;
+    for (const node of nodes) data.set(direction, node * columns);
+  }
+  // A node exactly at the mean has no direction either.
+  for (let node = 0; node < rows; node++) {
+    if (rowOf(embedding, node).every((value) => value === 0)) data[node * columns] = 1;
+  }
 }
 
 /**
@@ -80,15 +97,11 @@ export async function landmarkPmi(
     // Regions grown in the graph straddle communities. A sketch made from them gives purer ones.
     await fillWalkPmi(pmi, { transitions, degrees, regions, steps: SKETCH_STEPS }, control);
     const sketch = normaliseRows(await factorise(pmi, Math.ceil(wanted / 4), control));
-    regions = await redrawRegions(sketch, drawLandmarks(pairs, wanted, random), control);
+    regions = await redrawRegions(sketch, landmarks, regions, control);
   }
   await fillWalkPmi(pmi, { transitions, degrees, regions, steps }, control);
   const embedding = unitRows(await factorise(pmi, dimensions, control), dimensions);
-  for (let node = 0; node < nodeCount; node++) {
-    const row = rowOf(embedding, node);
-    // Only a node exactly at the mean has no direction of its own.
-    if (row.every((value) => value === 0)) row[0] = 1;
-  }
+  placeStrays(embedding, strayComponents(pairs, regions), random);
   await control.finish();
   return embedding;
 }

@@ -6,9 +6,8 @@ import {
   Random,
   type RunOptions,
 } from '@driftgraph/core';
-import { Arena, checkMemory, createRowUpdates, Job } from '@driftgraph/kernels';
+import { Arena, checkMemory, createControl, createRowUpdates, Job } from '@driftgraph/kernels';
 import { negativeTable, type TemporalGraph } from '@driftgraph/temporal-graph';
-import { createControl } from './control.ts';
 import { applyWalks, learnWalk, type SkipGram } from './skip-gram.ts';
 import { createPairLists } from './walk-pairs.ts';
 import { createWalker, type WalkOptions } from './walks.ts';

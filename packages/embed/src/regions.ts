@@ -1,7 +1,6 @@
 import { type Matrix, normaliseRows, type Random, selectRows } from '@driftgraph/core';
-import { Arena, addRows, multiply } from '@driftgraph/kernels';
+import { Arena, addRows, type Control, multiply } from '@driftgraph/kernels';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
-import type { Control } from './control.ts';
 import { slabsOf } from './tall-matrix.ts';
 
 const REDRAWING_ROUNDS = 5;
@@ -18,14 +17,29 @@ export function drawLandmarks({ degrees }: StaticGraph, count: number, random: R
   return landmarks;
 }
 
+/** Each ring of unseen nodes around the seeds, the seeds first. It marks them as seen. */
+function* ringsAround({ offsets, neighbours }: StaticGraph, seeds: number[], seen: Uint8Array) {
+  for (const seed of seeds) seen[seed] = 1;
+  for (let ring = seeds; ring.length > 0; ) {
+    yield ring;
+    const next: number[] = [];
+    for (const node of ring) {
+      for (let entry = offsets[node]; entry < offsets[node + 1]; entry++) {
+        if (!seen[neighbours[entry]]) next.push(neighbours[entry]);
+        seen[neighbours[entry]] = 1;
+      }
+    }
+    ring = next;
+  }
+}
+
 /**
  * Grows a region from each landmark, ring by ring: a node joins the region that it is most tied to.
- * Components without a landmark are dealt out whole. Nodes without neighbours get −1.
+ * Components without a landmark get −1.
  */
 export function growRegions(graph: StaticGraph, landmarks: number[], random: Random): Int32Array {
-  const { nodeCount, offsets, neighbours, weights, degrees } = graph;
+  const { nodeCount, offsets, neighbours, weights } = graph;
   const regions = new Int32Array(nodeCount).fill(NO_REGION);
-  const reached = new Uint8Array(nodeCount);
   const ties = new Float64Array(landmarks.length);
   const closestRegion = (node: number) => {
     let [best, strongest] = [NO_REGION, 0];
@@ -39,34 +53,27 @@ export function growRegions(graph: StaticGraph, landmarks: number[], random: Ran
     ties.fill(0);
     return best;
   };
-  const growFrom = (seeds: number[], firstRegion: number) => {
-    let [ring, joined] = [seeds, seeds.map((_, index) => firstRegion + index)];
-    while (ring.length > 0) {
-      for (const [index, node] of ring.entries()) {
-        regions[node] = joined[index];
-        reached[node] = 1;
-      }
-      const next: number[] = [];
-      for (const node of ring) {
-        for (let entry = offsets[node]; entry < offsets[node + 1]; entry++) {
-          if (!reached[neighbours[entry]]) next.push(neighbours[entry]);
-          reached[neighbours[entry]] = 1;
-        }
-      }
-      [ring, joined] = [next, next.map(closestRegion)];
-    }
-  };
-  growFrom(landmarks, 0);
-  for (let node = 0, dealt = 0; node < nodeCount; node++) {
-    if (!reached[node] && degrees[node] > 0) growFrom([node], dealt++ % landmarks.length);
+  for (const ring of ringsAround(graph, landmarks, new Uint8Array(nodeCount))) {
+    const joined = ring === landmarks ? [...ring.keys()] : ring.map(closestRegion);
+    for (const [index, node] of ring.entries()) regions[node] = joined[index];
   }
   return regions;
+}
+
+/** The nodes of each component that no region covers. */
+export function* strayComponents(graph: StaticGraph, regions: Int32Array): Generator<number[]> {
+  const seen = new Uint8Array(graph.nodeCount);
+  for (let node = 0; node < graph.nodeCount; node++) {
+    if (regions[node] === NO_REGION && !seen[node])
+      yield [...ringsAround(graph, [node], seen)].flat();
+  }
 }
 
 /** Regions that are compact in a sketch with unit rows: a few rounds of spherical k-means. */
 export async function redrawRegions(
   sketch: Matrix,
   landmarks: number[],
+  before: Int32Array,
   control: Control,
 ): Promise<Int32Array> {
   const [width, count] = [sketch.columns, landmarks.length];
@@ -86,7 +93,7 @@ export async function redrawRegions(
     addRows(centres.data, regions, sketch.data, null, sketch.rows, width);
     normaliseRows(centres);
   }
-  return regions.slice();
+  return before.map((region, node) => (region === NO_REGION ? region : regions[node]));
 }
 
 function markLargest(positions: Int32Array, table: Float32Array, width: number): void {

@@ -1,7 +1,14 @@
 import { checkInteger, checkNumber, type Matrix, Random, type RunOptions } from '@driftgraph/core';
-import { Arena, addRows, checkMemory, defineTask, Job } from '@driftgraph/kernels';
+import {
+  Arena,
+  addRows,
+  type Control,
+  checkMemory,
+  createControl,
+  defineTask,
+  Job,
+} from '@driftgraph/kernels';
 import { staticGraph, type TemporalGraph, type Weighting } from '@driftgraph/temporal-graph';
-import { type Control, createControl } from './control.ts';
 import {
   loadSparse,
   multiplyChunk,

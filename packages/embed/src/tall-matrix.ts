@@ -1,7 +1,6 @@
 // Algebra on matrices with a row for each node and few columns. They must be in an Arena.
 import type { Matrix } from '@driftgraph/core';
-import { Arena, addRows, multiply } from '@driftgraph/kernels';
-import type { Control } from './control.ts';
+import { Arena, addRows, type Control, multiply } from '@driftgraph/kernels';
 
 const ROWS_PER_SLAB = 4096;
 

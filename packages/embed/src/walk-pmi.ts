@@ -1,6 +1,5 @@
 import type { Matrix } from '@driftgraph/core';
-import { Arena, defineTask, Job } from '@driftgraph/kernels';
-import type { Control } from './control.ts';
+import { Arena, type Control, defineTask, Job } from '@driftgraph/kernels';
 import { multiplyChunk, NODES_PER_CHUNK, rowsOfChunk, type SparseMatrix } from './sparse-matrix.ts';
 
 /** Regions walked to at once. Narrow tables stay in the cache, and take little memory. */
@@ -55,7 +54,7 @@ export async function fillWalkPmi(
   const { transitions, degrees, regions, steps } = walk;
   const volumes = new Float64Array(pmi.columns);
   for (let node = 0; node < pmi.rows; node++) {
-    if (degrees[node] > 0) volumes[regions[node]] += degrees[node];
+    if (regions[node] >= 0) volumes[regions[node]] += degrees[node];
   }
   const total = volumes.reduce((sum, volume) => sum + volume, 0);
   using arena = new Arena();

@@ -1,5 +1,6 @@
 export { adamStep } from './adam-step.ts';
 export { Arena } from './arena.ts';
+export { type Control, createControl } from './control.ts';
 export { fastExp, fastLog } from './fast-math.ts';
 export { allocate, checkMemory, release } from './heap.ts';
 export { type ChunkWork, defineTask, Job, resolveThreads } from './job.ts';

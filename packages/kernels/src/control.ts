@@ -1,5 +1,5 @@
 import { createPacer, type RunOptions } from '@driftgraph/core';
-import { resolveThreads } from '@driftgraph/kernels';
+import { resolveThreads } from './job.ts';
 
 /** What the steps of one long computation share. */
 export interface Control {

@@ -1,0 +1,45 @@
+import type { StaticGraph } from '@driftgraph/temporal-graph';
+
+/** How a grouping divides a graph's weight. Each pair counts from both of its ends. */
+export interface Cut {
+  /** For each cluster, the weight within it. */
+  readonly inside: Float64Array;
+  /** For each cluster, the sum of its degrees. */
+  readonly volumes: Float64Array;
+  readonly total: number;
+  readonly modularity: number;
+}
+
+export function measureCut(graph: StaticGraph, assignments: Int32Array, clusters: number): Cut {
+  const { nodeCount, offsets, neighbours, weights, degrees } = graph;
+  const inside = new Float64Array(clusters);
+  const volumes = new Float64Array(clusters);
+  for (let node = 0; node < nodeCount; node++) {
+    const cluster = assignments[node];
+    let kept = 0;
+    for (let entry = offsets[node], end = offsets[node + 1]; entry < end; entry++) {
+      kept += weights[entry] * +(assignments[neighbours[entry]] === cluster);
+    }
+    inside[cluster] += kept;
+    volumes[cluster] += degrees[node];
+  }
+  const total = volumes.reduce((sum, volume) => sum + volume, 0);
+  const excess = volumes.reduce((sum, volume, k) => sum + inside[k] - volume ** 2 / total, 0);
+  return { inside, volumes, total, modularity: total > 0 ? excess / total : 0 };
+}
+
+/** The weight between each two clusters, clusters × clusters. */
+export function tiesBetween(
+  { nodeCount, offsets, neighbours, weights }: StaticGraph,
+  assignments: Int32Array,
+  clusters: number,
+): Float64Array {
+  const ties = new Float64Array(clusters * clusters);
+  for (let node = 0; node < nodeCount; node++) {
+    const row = assignments[node] * clusters;
+    for (let entry = offsets[node], end = offsets[node + 1]; entry < end; entry++) {
+      ties[row + assignments[neighbours[entry]]] += weights[entry];
+    }
+  }
+  return ties;
+}

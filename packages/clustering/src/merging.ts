@@ -1,0 +1,88 @@
+import { createMatrix, type Matrix, rowOf, selectRows } from '@driftgraph/core';
+
+/** Many small clusters, to be joined into fewer. */
+export interface Pieces {
+  readonly centres: Matrix;
+  readonly sizes: Int32Array;
+  /** The graph's weight between each two pieces. */
+  readonly ties: Float64Array;
+}
+
+/**
+ * Which two clusters are joined next. `distance` takes the closest centres, weighted by the root
+ * of Ward's factor, so that a small distinct cluster outlasts the halves of a large one. `ties` takes
+ * those with the most weight between them for their degrees, as Bonald et al.'s Paris does.
+ */
+export type Linkage = 'distance' | 'ties';
+
+/** Joins pieces two at a time. */
+export class Merger {
+  readonly #linkage: Linkage;
+  readonly #centres: Matrix;
+  readonly #sizes: Float64Array;
+  readonly #ties: Float64Array;
+  readonly #volumes: Float64Array;
+  /** For each two pieces, the lower first. */
+  readonly #affinities: Float64Array;
+  readonly #left: number[];
+
+  constructor({ centres, sizes, ties }: Pieces, linkage: Linkage) {
+    const count = centres.rows;
+    this.#linkage = linkage;
+    this.#centres = createMatrix(count, centres.columns, centres.data);
+    this.#sizes = Float64Array.from(sizes);
+    this.#ties = ties.slice();
+    this.#volumes = this.#sizes.map((_, piece) =>
+      ties.subarray(piece * count, (piece + 1) * count).reduce((sum, tie) => sum + tie),
+    );
+    this.#affinities = new Float64Array(count * count);
+    this.#left = [...this.#sizes.keys()];
+    for (let a = 0; a < count; a++) for (let b = a + 1; b < count; b++) this.#rate(a, b);
+  }
+
+  /** Goes on joining until `clusters` are left, and returns their centres. */
+  mergeTo(clusters: number): Matrix {
+    const left = this.#left;
+    const count = this.#sizes.length;
+    while (left.length > clusters) {
+      let [best, largest] = [0, -Infinity];
+      for (let i = 0; i < left.length; i++) {
+        for (let j = i + 1; j < left.length; j++) {
+          const pair = left[i] * count + left[j];
+          if (this.#affinities[pair] > largest) [best, largest] = [pair, this.#affinities[pair]];
+        }
+      }
+      this.#join(Math.floor(best / count), best % count);
+    }
+    return selectRows(this.#centres, left);
+  }
+
+  #join(kept: number, gone: number): void {
+    const [sizes, ties, count] = [this.#sizes, this.#ties, this.#sizes.length];
+    sizes[kept] += sizes[gone];
+    this.#volumes[kept] += this.#volumes[gone];
+    const [centre, other] = [rowOf(this.#centres, kept), rowOf(this.#centres, gone)];
+    const pull = sizes[gone] / sizes[kept] || 0;
+    for (let i = 0; i < centre.length; i++) centre[i] += pull * (other[i] - centre[i]);
+    this.#left.splice(this.#left.indexOf(gone), 1);
+    for (const piece of this.#left) {
+      if (piece === kept) continue;
+      ties[kept * count + piece] += ties[gone * count + piece];
+      ties[piece * count + kept] = ties[kept * count + piece];
+      this.#rate(Math.min(piece, kept), Math.max(piece, kept));
+    }
+  }
+
+  /** Ties rate above 0 and distances below, so pieces without a tie are joined last, by distance. */
+  #rate(a: number, b: number): void {
+    const pair = a * this.#sizes.length + b;
+    if (this.#linkage === 'ties' && this.#ties[pair] > 0) {
+      this.#affinities[pair] = this.#ties[pair] / (this.#volumes[a] * this.#volumes[b]);
+      return;
+    }
+    const { data, columns } = this.#centres;
+    let gap = 0;
+    for (let i = 0; i < columns; i++) gap += (data[a * columns + i] - data[b * columns + i]) ** 2;
+    this.#affinities[pair] = -gap / Math.sqrt(1 / this.#sizes[a] + 1 / this.#sizes[b]);
+  }
+}
