@@ -38,9 +38,33 @@ importers:
 
   bench:
     dependencies:
+      '@driftgraph/backbone':
+        specifier: workspace:^
+        version: link:../packages/backbone
+      '@driftgraph/clustering':
+        specifier: workspace:^
+        version: link:../packages/clustering
       '@driftgraph/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@driftgraph/datasets':
+        specifier: workspace:^
+        version: link:../packages/datasets
+      '@driftgraph/embed':
+        specifier: workspace:^
+        version: link:../packages/embed
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../packages/eval
+      '@driftgraph/htne':
+        specifier: workspace:^
+        version: link:../packages/htne
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../packages/temporal-graph
+      '@driftgraph/tgc':
+        specifier: workspace:^
+        version: link:../packages/tgc
 
   examples:
     dependencies:
