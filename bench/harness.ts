@@ -1,4 +1,6 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -43,4 +45,33 @@ export async function alternate<Name extends string>(
   }
   const medians = names.map((name, index) => [name, median(results[index])]);
   return Object.fromEntries(medians);
+}
+
+/** A fresh folder that is removed when its `using` block ends. */
+export function scratchFolder(): { path: string } & Disposable {
+  const path = mkdtempSync(join(tmpdir(), 'driftgraph-bench-'));
+  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true }) };
+}
+
+const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.error('\\\\n' + process.resourceUsage().maxRSS))`;
+
+/** Runs `driftgraph … --json` in a fresh process: its output, wall time and peak memory. */
+export function runCli(...args: (string | number)[]): {
+  json: Record<string, never>;
+  seconds: number;
+  megabytes: number;
+} {
+  const began = performance.now();
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    ['--import', REPORT_PEAK, CLI, ...args.map(String), '--json'],
+    { encoding: 'utf8', maxBuffer: 2 ** 28 },
+  );
+  const seconds = (performance.now() - began) / 1000;
+  if (status !== 0) throw new Error(stderr);
+  return {
+    json: JSON.parse(stdout),
+    seconds,
+    megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024,
+  };
 }

@@ -46,7 +46,7 @@ export interface TgcSettings extends TrainingSettings, LossSettings {
   readonly seed: number;
 }
 
-const LOSSES: Record<Preset, LossSettings> = {
+export const LOSS_PRESETS: Record<Preset, LossSettings> = {
   default: {
     nodeWeight: 1,
     batchWeight: 1,
@@ -78,7 +78,7 @@ export function resolveTgcSettings(graph: TemporalGraph, options: TgcOptions): T
       `dimensions is ${dimensions}, but the starting embedding has ${start.columns} columns. Leave dimensions unset.`,
     );
   }
-  const losses = withDefaults(LOSSES[preset], options);
+  const losses = withDefaults(LOSS_PRESETS[preset], options);
   checkNumber('nodeWeight', losses.nodeWeight);
   checkNumber('batchWeight', losses.batchWeight);
   return {
