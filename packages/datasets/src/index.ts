@@ -29,6 +29,7 @@ export {
 } from './nodes/read-labels.ts';
 export { type NodeFeatureOptions, readNodeFeatures } from './nodes/read-node-features.ts';
 export type { ColumnName, Source, TableOptions } from './options.ts';
+export { type PlantedFactOptions, plantedFacts } from './planted-facts.ts';
 export { type LabelledGraph, type PlantedOptions, plantedGraph } from './planted-graph.ts';
 export { type GraphSummary, summariseGraph } from './summarise-graph.ts';
 export { isUnixRange } from './values/time-units.ts';

@@ -1,7 +1,13 @@
 export type { Ranks, Scores } from './evaluate.ts';
 export { type DecrlFit, type DecrlOptions, fitDecrl, type HeldOutScores } from './fit.ts';
 export type { SnapshotMemberships } from './memberships.ts';
-export { type DecrlModel, loadDecrl, type MembershipOptions } from './model.ts';
+export {
+  type DecrlMetadata,
+  type DecrlModel,
+  loadDecrl,
+  type MembershipOptions,
+  restoreDecrl,
+} from './model.ts';
 export { Network } from './network.ts';
 export type { Prediction, Question } from './predict.ts';
 export { batchesAt } from './queries.ts';

@@ -25,7 +25,7 @@ interface Parts {
   readonly counts: boolean;
 }
 
-type Metadata = Pick<Parts, 'every' | 'settings' | 'counts'> &
+export type DecrlMetadata = Pick<Parts, 'every' | 'settings' | 'counts'> &
   Pick<Facts, 'entityNames' | 'relationNames'>;
 
 export interface MembershipOptions extends DeviceOptions {
@@ -55,12 +55,16 @@ export class DecrlModel {
     this.#parts = parts;
   }
 
+  get snapshotCount(): number {
+    return this.#timeline.times.length;
+  }
+
   /** The likeliest answers for the snapshot after all known facts, best first. */
   async predict(question: Question, options: DeviceOptions = {}): Promise<Prediction[]> {
     using network = await this.#open(options);
     const score = (queries: Queries) =>
       this.#parts.counts ? this.#history.count(queries) : network.score(queries);
-    return answer(this.facts, this.settings.task, this.#timeline.times.length, score, question);
+    return answer(this.facts, this.settings.task, this.snapshotCount, score, question);
   }
 
   /**
@@ -95,7 +99,7 @@ export class DecrlModel {
       return { rows, columns, data: data.slice(0, rows * columns) };
     };
     return tf.tidy(() => {
-      const { entities, relations } = this.#encode(network, this.#timeline.times.length, everyone);
+      const { entities, relations } = this.#encode(network, this.snapshotCount, everyone);
       return {
         entities: copy(entities, everyone.length),
         relations: copy(relations, this.facts.relationCount),
@@ -123,7 +127,7 @@ export class DecrlModel {
   }
 
   /** What `save` writes. */
-  toFile(): ModelFile<Metadata> {
+  toFile(): ModelFile<DecrlMetadata> {
     const { facts, every, settings, census, weights, counts } = this.#parts;
     const { entityNames, relationNames, subjects, relations, objects, times } = facts;
     const groups = { facts: { subjects, relations, objects, times }, census, weights };
@@ -170,7 +174,11 @@ export class DecrlModel {
 
 /** Reads what `model.save` wrote. */
 export async function loadDecrl(path: string): Promise<DecrlModel> {
-  const { metadata, arrays } = await readModelFile<Metadata>(path, KIND);
+  return restoreDecrl(await readModelFile(path, KIND));
+}
+
+/** The inverse of `model.toFile`. */
+export function restoreDecrl({ metadata, arrays }: ModelFile<DecrlMetadata>): DecrlModel {
   const group = <T>(name: string): T =>
     Object.fromEntries(
       Object.entries(arrays)

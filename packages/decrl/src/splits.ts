@@ -1,5 +1,6 @@
 import { checkNumber, InputError } from '@driftgraph/core';
 import { type FactSplits, type Facts, joinFacts } from '@driftgraph/temporal-graph';
+import { leastIndex } from 'd3-array';
 import { buildTimeline, snapshotStart, type Timeline } from './timeline.ts';
 
 /** All of the facts, and the snapshots at which validation and the test start. */
@@ -57,7 +58,7 @@ function checkOrder(parts: [string, Facts][]): void {
 }
 
 /**
- * Splits at snapshots. Plain facts give about 80%, 10% and 10%. Splits without validation give it
+ * Splits at snapshots. Facts that are not split give about 80%, 10% and 10%. Missing validation is
  * the end of the training facts, and a snapshot that two splits share goes to the later one.
  */
 export function splitPeriods(data: Facts | FactSplits, givenEvery?: number): Periods {
@@ -81,11 +82,11 @@ export function splitPeriods(data: Facts | FactSplits, givenEvery?: number): Per
     part?.factCount ? times.indexOf(snapshotStart(part.times[0], every)) : undefined;
   const holdOut = (end: number, least: number) => {
     const wanted = offsets[end] - HELD_OUT_SHARE * offsets[times.length];
-    const start = offsets.findIndex((offset) => offset >= wanted);
+    const start = leastIndex(offsets, (offset) => Math.abs(offset - wanted)) as number;
     return Math.min(Math.max(start, least), end - 1);
   };
   const testStart =
-    'train' in data ? (startOf(splits.test) ?? times.length) : holdOut(times.length, 3);
+    parts.length > 1 ? (startOf(splits.test) ?? times.length) : holdOut(times.length, 3);
   const validStart = startOf(splits.valid) ?? holdOut(testStart, 2);
   if (validStart < 2 || validStart >= testStart) {
     const remedy = every ? 'a shorter snapshot length (every)' : 'facts from more times';

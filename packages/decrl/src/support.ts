@@ -9,7 +9,7 @@ export interface NamedFact {
 }
 
 export interface Support {
-  /** How often the forecast fact itself has happened. */
+  /** At how many times the forecast fact itself has happened. */
   readonly occurrences: number;
   /** A few past facts: the forecast fact itself first, then related ones, each kind latest first. */
   readonly support: NamedFact[];
@@ -39,6 +39,9 @@ export function findSupport(
   };
   for (let fact = facts.factCount - 1; fact >= 0; fact--) {
     const [s, r, o] = [subjects[fact], relations[fact], objects[fact]];
+    const next = fact + 1;
+    const sameEnds = s === subjects[next] && o === objects[next];
+    if (sameEnds && r === relations[next] && times[fact] === times[next]) continue;
     if (task === 'relation') {
       if (s === subject && o === given) note(r, 0, fact);
       else if (s === given && o === subject) note(r, 1, fact);

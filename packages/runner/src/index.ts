@@ -1,6 +1,9 @@
 export { loadBackbone } from './backbones.ts';
 export { type ClusterOptions, type ClusterSummary, runCluster } from './cluster.ts';
 export type { ModelSummary } from './cluster-results.ts';
+export { type ExportOptions, type ExportSummary, runExport } from './forecast/export.ts';
+export { type Forecast, type PredictOptions, runPredict } from './forecast/predict.ts';
+export { type ForecastOptions, type ForecastSummary, runForecast } from './forecast/train.ts';
 export { type LinksOptions, type LinksSummary, runLinks } from './links.ts';
 export type { RunContext } from './run-context.ts';
 export { claimRunFolder, MODEL_FILE, type OutputOptions, type RunFolder } from './run-folder.ts';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addCluster } from './cluster.ts';
 import { addDatasets } from './datasets.ts';
+import { addForecast } from './forecast.ts';
 import { addInspect } from './inspect.ts';
 import { addLinks } from './links.ts';
 import { addSample } from './sample.ts';
@@ -16,6 +17,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addCluster,
   addTrack,
   addUpdate,
+  addForecast,
   addScore,
   addLinks,
   addSample,

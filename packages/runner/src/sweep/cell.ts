@@ -57,7 +57,16 @@ const OPTIONS = {
     batchWeight: amount,
   },
   links: { ...BACKBONE, candidates: whole, horizon: whole },
-  forecast: { ...COMMON },
+  forecast: {
+    ...COMMON,
+    task: v.picklist(['relation', 'entity']),
+    every: v.union([amount, v.string()]),
+    without: v.array(v.string()),
+    clusters: whole,
+    window: whole,
+    layers: whole,
+    kernels: whole,
+  },
 };
 
 const path = v.pipe(v.string(), v.nonEmpty());

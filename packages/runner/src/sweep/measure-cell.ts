@@ -1,4 +1,5 @@
 import { runCluster } from '../cluster.ts';
+import { runForecast } from '../forecast/train.ts';
 import { runLinks } from '../links.ts';
 import type { Cell, Measures } from './cell.ts';
 import type { MachineOptions } from './sandbox.ts';
@@ -13,6 +14,11 @@ const COMMANDS: Record<Cell['command'], Measure> = {
   async links(path, options) {
     const { averagePrecision, auc, mrr, historical, seenPairs } = await runLinks(path, options);
     return { averagePrecision, auc, mrr, historical, seenPairs };
+  },
+  async forecast(path, options) {
+    const { test, valid, baseline, epochs, secondsPerEpoch } = await runForecast(path, options);
+    const counts = baseline.test ?? baseline.valid;
+    return { ...(test ?? valid), valid, counts, epochs, secondsPerEpoch };
   },
 };
 

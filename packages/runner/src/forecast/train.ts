@@ -1,0 +1,124 @@
+import { type FactOptions, loadFacts } from '@driftgraph/datasets';
+import type { DecrlFit, DecrlOptions, Settings } from '@driftgraph/decrl';
+import type { FileContent } from '@driftgraph/store';
+import { mean } from 'd3-array';
+import { parseDuration } from '../duration.ts';
+import type { RunContext } from '../run-context.ts';
+import { claimRunFolder, MODEL_FILE, type OutputOptions } from '../run-folder.ts';
+import { Stopwatch } from '../stopwatch.ts';
+import { tableInPieces } from '../table-pieces.ts';
+import { encodeForecaster, timeWriter } from './saved-forecaster.ts';
+
+const RANKS_FILE = 'ranks.csv';
+
+export interface ForecastOptions
+  extends Omit<DecrlOptions, 'every' | keyof RunContext>,
+    FactOptions,
+    OutputOptions {
+  /** The length of a snapshot: a number in the unit of the file's times, or such as `1d`. */
+  every?: string | number;
+}
+
+export interface ForecastSummary
+  extends Pick<Settings, 'task' | 'preset'>,
+    Pick<DecrlFit, 'valid' | 'test' | 'baseline' | 'snapshots' | 'bestEpoch' | 'device'> {
+  entities: number;
+  relations: number;
+  facts: number;
+  every?: number;
+  epochs: number;
+  /** Of training, without validation. */
+  secondsPerEpoch: number;
+  /** By phase, and the `total`. */
+  seconds: Record<string, number>;
+}
+
+/** A row for each held-out fact. The both-way protocol asks it as given, and then inverted. */
+function ranksTable({ model, ranks }: DecrlFit, layout: FactOptions): FileContent {
+  const { entityNames, relationNames, subjects, relations, objects, times } = model.facts;
+  const { firstFact, forward, bothWay } = ranks;
+  const writeTime = timeWriter(layout);
+  const kinds = ['forward', 'both_way', 'both_way_inverse'];
+  const header = kinds.flatMap((kind) => [`${kind}_raw`, `${kind}_filtered`]);
+  return tableInPieces(
+    ['subject', 'relation', 'object', 'time', ...header],
+    forward.raw.length,
+    (row) => [
+      entityNames[subjects[firstFact + row]],
+      relationNames[relations[firstFact + row]],
+      entityNames[objects[firstFact + row]],
+      writeTime(times[firstFact + row]),
+      forward.raw[row],
+      forward.filtered[row],
+      ...[2 * row, 2 * row + 1].flatMap((query) => [bothWay.raw[query], bothWay.filtered[query]]),
+    ],
+  );
+}
+
+function notesOn(
+  { model, bestEpoch, test, valid, baseline }: DecrlFit,
+  options: ForecastOptions,
+): string[] {
+  const losesToCounts = valid.bothWay.filtered.mrr < baseline.valid.bothWay.filtered.mrr;
+  return [
+    options.every === undefined &&
+      model.every !== undefined &&
+      `The times are too fine to be snapshots, so each snapshot is ${model.every} long (seconds, for dates). Pass --every to choose.`,
+    !test && 'There is no test file, so only validation is scored.',
+    bestEpoch === 0 && 'No epoch beat counting on validation, so this model answers by counts.',
+    losesToCounts &&
+      'This model does worse than counting on validation. The default preset never does.',
+  ].filter((note) => note !== false);
+}
+
+/** Trains a forecaster on a file or a folder of splits, and writes it to `out` if that is given. */
+export async function runForecast(
+  path: string,
+  options: ForecastOptions = {},
+  context: RunContext = {},
+): Promise<ForecastSummary> {
+  const { onNote, onProgress, signal } = context;
+  const stopwatch = new Stopwatch();
+  const every = options.every === undefined ? undefined : parseDuration(options.every);
+  const folder = await claimRunFolder(options, [MODEL_FILE, RANKS_FILE]);
+  const { splits, layout, notes } = await stopwatch.time('reading', () =>
+    loadFacts(path, { ...options, signal }),
+  );
+  for (const note of notes) onNote?.(note);
+  const { fitDecrl } = await import('@driftgraph/decrl');
+  const fit = await stopwatch.time('fitting', () =>
+    fitDecrl(splits, { ...options, every, onProgress, signal }),
+  );
+  for (const note of notesOn(fit, options)) onNote?.(note);
+
+  const { model, epochs, ranks: _, ...scores } = fit;
+  const { facts, settings } = model;
+  const results = (): ForecastSummary => ({
+    task: settings.task,
+    preset: settings.preset,
+    entities: facts.entityCount,
+    relations: facts.relationCount,
+    facts: facts.factCount,
+    every: model.every,
+    ...scores,
+    epochs: epochs.length,
+    secondsPerEpoch: mean(epochs, (epoch) => epoch.seconds) ?? 0,
+    seconds: stopwatch.seconds,
+  });
+  if (folder) {
+    const files = {
+      [MODEL_FILE]: encodeForecaster(model, layout),
+      [RANKS_FILE]: ranksTable(fit, layout),
+    };
+    const record = {
+      command: 'forecast train',
+      input: path,
+      options,
+      settings,
+      results: results(),
+      epochs,
+    };
+    await stopwatch.time('writing', () => folder.write(files, record));
+  }
+  return results();
+}
