@@ -217,6 +217,9 @@ importers:
         specifier: ^1.0.16
         version: 1.0.16
     devDependencies:
+      '@driftgraph/datasets':
+        specifier: workspace:^
+        version: link:../datasets
       '@types/d3-array':
         specifier: ^3.2.2
         version: 3.2.2
@@ -294,6 +297,9 @@ importers:
       '@driftgraph/datasets':
         specifier: workspace:^
         version: link:../datasets
+      '@driftgraph/decrl':
+        specifier: workspace:^
+        version: link:../decrl
       '@driftgraph/embed':
         specifier: workspace:^
         version: link:../embed
