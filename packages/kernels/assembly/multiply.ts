@@ -2,6 +2,7 @@ import { storeLanes } from './lanes';
 
 const TILE_ROWS = 4;
 const TILE_COLUMNS = 8;
+const MOST_UNPACKED_ROWS = 16;
 
 /** Puts four lines side by side, `packedStep` bytes a step. Lines past `present` repeat the last. */
 function packFour(
@@ -76,32 +77,57 @@ export function multiplyBlock(
   packedLeft: usize,
 ): void {
   const packedRight = packedLeft + usize(inner) * TILE_ROWS * 4;
-  const columnBytes = usize(inner) << 2;
-  for (let j = 0; j < columns; j += 4) {
-    const from = right + usize(j) * rightColumnStep;
-    const to = packedRight + usize(j & ~7) * columnBytes + (usize(j & 4) << 2);
-    packFour(to, 32, from, rightColumnStep, rightInnerStep, columns - j, inner);
-  }
+  // Packing would not pay for itself over a few rows.
+  const inPlace = rightColumnStep === 4 && rows <= MOST_UNPACKED_ROWS;
+  if (!inPlace) packRight(packedRight, right, rightInnerStep, rightColumnStep, inner, columns);
+  const panels = inPlace ? right : packedRight;
+  const panelStep: usize = inPlace ? rightInnerStep : 32;
+  const columnBytes: usize = inPlace ? 4 : usize(inner) << 2;
   for (let i = 0; i < rows; i += TILE_ROWS) {
     const from = left + usize(i) * leftRowStep;
     packFour(packedLeft, 16, from, leftRowStep, leftInnerStep, rows - i, inner);
     for (let j = 0; j < columns; j += TILE_COLUMNS) {
       const to = out + usize(i) * outRowStep + (usize(j) << 2);
       const added = base ? base + usize(i) * baseRowStep + (usize(j) << 2) : 0;
-      const panel = packedRight + usize(j) * columnBytes;
-      inline.always(
-        multiplyTile(
-          to,
-          outRowStep,
-          added,
-          baseRowStep,
-          packedLeft,
-          packedRight,
-          panel,
-          rows - i,
-          columns - j,
-        ),
+      const panel = panels + usize(j) * columnBytes;
+      multiplyTile(
+        to,
+        outRowStep,
+        added,
+        baseRowStep,
+        packedLeft,
+        packedRight,
+        panel,
+        panelStep,
+        rows - i,
+        columns - j,
       );
+    }
+  }
+}
+
+/** Packs panels of eight columns, reading along whichever way the matrix is stored. */
+function packRight(
+  to: usize,
+  from: usize,
+  innerStep: usize,
+  columnStep: usize,
+  inner: i32,
+  columns: i32,
+): void {
+  const panelBytes = usize(inner) << 5;
+  if (columnStep !== 4) {
+    for (let j = 0; j < columns; j += 4) {
+      const half = to + usize(j >> 3) * panelBytes + (usize(j & 4) << 2);
+      packFour(half, 32, from + usize(j) * columnStep, columnStep, innerStep, columns - j, inner);
+    }
+    return;
+  }
+  for (let step = 0; step < inner; step++, to += 32, from += innerStep) {
+    const end = from + (usize(columns) << 2);
+    for (let at = from, panel = to; at < end; at += 32, panel += panelBytes) {
+      v128.store(panel, v128.load(at));
+      v128.store(panel, v128.load(at, 16), 16);
     }
   }
 }
@@ -114,6 +140,7 @@ function multiplyTile(
   left: usize,
   leftEnd: usize,
   right: usize,
+  rightStep: usize,
   rows: i32,
   columns: i32,
 ): void {
@@ -125,7 +152,7 @@ function multiplyTile(
   let high1 = low0;
   let high2 = low0;
   let high3 = low0;
-  for (let at = left, panel = right; at < leftEnd; at += 16, panel += 32) {
+  for (let at = left, panel = right; at < leftEnd; at += 16, panel += rightStep) {
     const low = v128.load(panel);
     const high = v128.load(panel, 16);
     let factor = v128.load32_splat(at);

@@ -23,12 +23,13 @@ export interface Product {
 
 /** A packed block of the right matrix stays in the second-level cache. */
 const BLOCK_INNER = 256;
-const BLOCK_COLUMNS = 128;
+const BLOCK_COLUMNS = 256;
 const SCRATCH_LENGTH = BLOCK_INNER * (BLOCK_COLUMNS + 8);
 /** Below this many multiplications a second thread costs more than it saves. */
 const LEAST_SHARED_WORK = 200_000;
 /** An output this small cannot be shared out, so a long inner dimension is cut into slabs instead. */
 const MOST_SLAB_VALUES = 65_536;
+const MOST_DOT_LINES = 16;
 const MOST_SLABS = 16;
 const BYTES = Float32Array.BYTES_PER_ELEMENT;
 
@@ -48,6 +49,24 @@ function multiplyBlock(values: Float64Array, matrix: number, block: number, scra
   const rightInnerStep = BYTES * (transposeRight ? 1 : columns);
   const rightColumnStep = BYTES * (transposeRight ? inner : 1);
   const to = out + BYTES * ((matrix * rows + row) * columns + column);
+  const thin = Math.min(rows, columns) <= MOST_DOT_LINES && blocksAcross === 1 && slabs === 1;
+  // Where both matrices run along the inner dimension, a few dot products need no packing.
+  if (thin && leftInnerStep === BYTES && rightInnerStep === BYTES && !add && !bias) {
+    const [leftRow, rightRow] = [batch * rows + row, batch * columns];
+    const rowBytes = BYTES * inner;
+    const count = Math.min(blockRows, rows - row);
+    wasm.dotRows(
+      to,
+      left + leftRow * rowBytes,
+      0,
+      count,
+      right + rightRow * rowBytes,
+      0,
+      columns,
+      inner,
+    );
+    return;
+  }
   const depth = Math.ceil(length / Math.ceil(length / BLOCK_INNER)) || 1;
   // With no inner dimension, one pass still has to write the zeros.
   for (let done = 0; done === 0 || done < length; done += depth) {
