@@ -153,9 +153,27 @@ function multiplyTile(
   let high2 = low0;
   let high3 = low0;
   for (let at = left, panel = right; at < leftEnd; at += 16, panel += rightStep) {
-    const low = v128.load(panel);
-    const high = v128.load(panel, 16);
+    let low = v128.load(panel);
+    let high = v128.load(panel, 16);
     let factor = v128.load32_splat(at);
+    low0 = f32x4.add(low0, f32x4.mul(factor, low));
+    high0 = f32x4.add(high0, f32x4.mul(factor, high));
+    factor = v128.load32_splat(at, 4);
+    low1 = f32x4.add(low1, f32x4.mul(factor, low));
+    high1 = f32x4.add(high1, f32x4.mul(factor, high));
+    factor = v128.load32_splat(at, 8);
+    low2 = f32x4.add(low2, f32x4.mul(factor, low));
+    high2 = f32x4.add(high2, f32x4.mul(factor, high));
+    factor = v128.load32_splat(at, 12);
+    low3 = f32x4.add(low3, f32x4.mul(factor, low));
+    high3 = f32x4.add(high3, f32x4.mul(factor, high));
+    // A second step halves the loop's own cost. The exit before it keeps V8 from loading early and spilling.
+    at += 16;
+    panel += rightStep;
+    if (at >= leftEnd) break;
+    low = v128.load(panel);
+    high = v128.load(panel, 16);
+    factor = v128.load32_splat(at);
     low0 = f32x4.add(low0, f32x4.mul(factor, low));
     high0 = f32x4.add(high0, f32x4.mul(factor, high));
     factor = v128.load32_splat(at, 4);

@@ -67,7 +67,12 @@ export function allocate<T>(Type: TypedArrayClass<T>, length: number, zeroed = t
 /** Takes back an array from `allocate`, which must not be used again. */
 export function release({ byteOffset, byteLength }: ArrayBufferView): void {
   const freed = { start: byteOffset, end: byteOffset + roundUp(byteLength) };
-  let position = gaps.findLastIndex((gap) => gap.start <= freed.start) + 1;
+  let position = 0;
+  for (let end = gaps.length; position < end; ) {
+    const middle = (position + end) >> 1;
+    if (gaps[middle].start <= freed.start) position = middle + 1;
+    else end = middle;
+  }
   if (gaps[position - 1]?.end > freed.start) throw new Error('An array was released twice.');
   if (gaps[position]?.start === freed.end) freed.end = gaps.splice(position, 1)[0].end;
   if (gaps[position - 1]?.end === freed.start) freed.start = gaps.splice(--position, 1)[0].start;

@@ -24,6 +24,7 @@ export interface Product {
 /** A packed block of the right matrix stays in the second-level cache. */
 const BLOCK_INNER = 256;
 const BLOCK_COLUMNS = 256;
+const BLOCK_ROWS = 512;
 const SCRATCH_LENGTH = BLOCK_INNER * (BLOCK_COLUMNS + 8);
 /** Below this many multiplications a second thread costs more than it saves. */
 const LEAST_SHARED_WORK = 200_000;
@@ -122,8 +123,9 @@ function multiplySlabs(
   const threads = work >= LEAST_SHARED_WORK ? (product.threads ?? resolveThreads()) : 1;
   const blockColumns = blockSize(columns, Math.ceil(columns / BLOCK_COLUMNS));
   const across = Math.ceil(columns / blockColumns);
-  const leastDown = Math.ceil(threads / (across * batches * slabs));
-  const blockRows = blockSize(rows, Math.max(leastDown, Math.ceil(rows / 512)));
+  // A multiple of this many blocks down gives each thread the same share.
+  const even = Math.ceil(threads / (across * batches * slabs));
+  const blockRows = blockSize(rows, even * Math.ceil(rows / BLOCK_ROWS / even));
   const blocksPerMatrix = across * Math.ceil(rows / blockRows);
   const blocks = batches * slabs * blocksPerMatrix;
   const blocksPerChunk = Math.ceil((blocks * LEAST_SHARED_WORK) / 4 / (work + 1));

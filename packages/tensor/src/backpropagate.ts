@@ -8,7 +8,9 @@ type TapeNode = ReturnType<typeof tf.engine>['state']['activeTape'][number];
 function dependants(tape: TapeNode[], variables: tf.Variable[]): Set<number> {
   const ids = new Set(variables.map(({ id }) => id));
   for (const { inputs, outputs } of tape) {
-    if (!Object.values(inputs).some((x) => x && ids.has(x.id))) continue;
+    let depends = false;
+    for (const name in inputs) depends ||= ids.has(inputs[name]?.id);
+    if (!depends) continue;
     for (const { id, dtype } of outputs) if (dtype === 'float32') ids.add(id);
   }
   return ids;
@@ -32,7 +34,8 @@ function passBack(node: TapeNode, needed: Set<number>, sums: Map<number, tf.Tens
   const dys = node.outputs.map(({ id }) => sums.get(id));
   if (!node.gradient) throw new Error(`TensorFlow.js has no gradient for ${node.kernelName}.`);
   const gradients = node.gradient(dys as tf.Tensor[]);
-  for (const [name, x] of Object.entries(node.inputs)) {
+  for (const name in node.inputs) {
+    const x = node.inputs[name];
     if (x && needed.has(x.id)) accumulate(sums, x, gradients[name]);
   }
   for (const { id } of node.outputs) {
@@ -50,12 +53,16 @@ export function backpropagate(
   loss: () => tf.Tensor,
   variables: tf.Variable[],
 ): { value: tf.Tensor; gradients: (tf.Tensor | undefined)[] } {
-  const { state } = tf.engine();
+  const engine = tf.engine();
+  const { state } = engine;
   const outer = { activeTape: state.activeTape, gradientDepth: state.gradientDepth };
+  const clone = Reflect.get(engine, 'clone');
   const tape: TapeNode[] = [];
   const sums = new Map<number, tf.Tensor>();
   try {
     Object.assign(state, { activeTape: tape, gradientDepth: 1 });
+    // What an operation saves is itself recorded, at some cost, but only second derivatives need that.
+    Object.assign(engine, { clone: stopGradient });
     const value = tf.tidy(loss);
     state.gradientDepth = 0;
     if (value.size !== 1) throw new Error(`A loss must be one number, not [${value.shape}].`);
@@ -69,6 +76,7 @@ export function backpropagate(
     return { value, gradients };
   } finally {
     Object.assign(state, outer);
+    Object.assign(engine, { clone });
     for (const node of tape) for (const x of node.saved ?? []) x.dispose();
     for (const sum of sums.values()) sum.dispose();
   }
