@@ -62,6 +62,9 @@ export function fused<Name extends string, T extends tf.Tensor>(
       });
       return value;
     }) as T;
+  } catch (error) {
+    tf.dispose(saved);
+    throw error;
   } finally {
     state.kernelDepth--;
   }
