@@ -16,6 +16,9 @@ export interface ClusteringScores {
   f1: number;
 }
 
+/** With more groups than this on both sides, choosing among tied matchings can take minutes. */
+const MOST_TIE_BROKEN = 2000;
+
 function adjustedRandIndex({ total, classSizes, clusterSizes, cells }: Contingency): number {
   const pairsWithin = (sizes: number[]) => sizes.reduce((sum, n) => sum + (n * (n - 1)) / 2, 0);
   const [inClass, inCluster] = [pairsWithin(classSizes), pairsWithin(clusterSizes)];
@@ -33,8 +36,10 @@ function matchedScores(table: Contingency): { acc: number; f1: number } {
   ]);
   // All the F1s together weigh less than one item, so they only decide between equally accurate
   // matchings. That keeps the result free of the labels' names and order.
+  const breaksTies = Math.min(classSizes.length, clusterSizes.length) <= MOST_TIE_BROKEN;
+  const f1Weight = breaksTies ? 1 / (classSizes.length + 1) : 0;
   cells.forEach(({ row, column, count }, cell) => {
-    edges[row].push({ column, cost: -count - f1s[cell] / (classSizes.length + 1) });
+    edges[row].push({ column, cost: -count - f1Weight * f1s[cell] });
   });
   const matched = matchRows(edges, clusterSizes.length + classSizes.length);
   let [right, f1] = [0, 0];
