@@ -57,7 +57,10 @@ async function finishWriting(folder: string): Promise<void> {
   const pending = join(folder, PENDING_FOLDER);
   const record = await readRecord(pending);
   if (record) {
-    const replaced = [CHECKPOINT_FILE, ...((await readRecord(folder))?.files ?? [])];
+    const earlier = await readRecord(folder);
+    // A sample's files are data, and may well be this run's input.
+    const results = earlier && earlier.command !== 'sample' ? earlier.files : [];
+    const replaced = [CHECKPOINT_FILE, ...results];
     for (const name of await readdir(folder)) {
       if (replaced.includes(name) && !record.files.includes(name)) await rm(join(folder, name));
     }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { claimRunFolder } from '@driftgraph/runner';
+import { claimRunFolder, writeSample } from '@driftgraph/runner';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../test/temporary-folder.ts';
 
@@ -85,4 +85,11 @@ test('a path that cannot be a folder is refused before any work', async () => {
   for (const out of [file, join(file, 'run')]) {
     await expect(claimRunFolder({ out }, [])).rejects.toThrow('not a folder');
   }
+});
+
+test('a run forced into the folder of a sample leaves the sample there', async () => {
+  const out = temporaryFolder();
+  await writeSample({ out, nodes: 10 });
+  await write({ out, force: true }, { a: '1' });
+  expect(Object.keys(contentsOf(out))).toEqual(['a', 'events.csv', 'labels.csv']);
 });
