@@ -13,7 +13,7 @@ export const formatShare = (share: number): string =>
 export const countOf = (count: number, noun: string): string =>
   `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-const DAY = 86_400;
+export const DAY = 86_400;
 
 /** A time in UTC, as exactly as times that are `step` apart need. */
 export function formatTime(time: number, dates: boolean, step: number): string {

@@ -1,33 +1,29 @@
 import { gzipSync } from 'node:zlib';
 import type { Analysis } from './analysis/analyse.ts';
 import { Markup } from './markup.ts';
-import { MAP_SIZE, type PackedData } from './page/packed-data.ts';
+import { OFFSET_STEPS, type PackedData } from './page/packed-data.ts';
 
 const pack = (data: string | Uint8Array | Int16Array | Int32Array) =>
-  gzipSync(data, { level: 4 }).toString('base64');
+  gzipSync(data, { level: 3 }).toString('base64');
 
-/** Scales the map to whole numbers from 0 to `MAP_SIZE`, with −1 for a node that is not on it. */
-function fitMap({ map: { positions, discs }, shown }: Analysis) {
-  const placed = discs.filter(({ radius }) => radius > 0);
+/** The discs in a frame that starts at 0, 0 and is 1 wide. */
+function fitMap({ map: { offsets, discs }, shown }: Analysis): PackedData['map'] {
+  const margin = 0.35 * Math.max(...discs.map(({ radius }) => radius));
   const [[left, right], [top, bottom]] = (['x', 'y'] as const).map((key) => [
-    Math.min(...placed.map((disc) => disc[key] - 1.3 * disc.radius)),
-    Math.max(...placed.map((disc) => disc[key] + 1.3 * disc.radius)),
+    Math.min(...discs.map((disc) => disc[key] - disc.radius)) - margin,
+    Math.max(...discs.map((disc) => disc[key] + disc.radius)) + margin,
   ]);
-  const scale = MAP_SIZE / Math.max(right - left, bottom - top);
-  const fit = (value: number, origin: number) => Math.max(0, Math.round((value - origin) * scale));
+  const fit = (length: number) => +(length / (right - left)).toFixed(4);
   return {
-    width: fit(right, left),
-    height: fit(bottom, top),
-    labels: placed.map((disc) => ({
-      cluster: shown[discs.indexOf(disc)].id,
-      x: fit(disc.x, left),
-      y: fit(disc.y, top),
+    height: fit(bottom - top),
+    discs: discs.map(({ x, y, radius }, slot) => ({
+      cluster: shown[slot].id,
+      size: shown[slot].size,
+      x: fit(x - left),
+      y: fit(y - top),
+      radius: fit(radius),
     })),
-    positions: pack(
-      Int16Array.from(positions, (value, i) =>
-        Number.isNaN(value) ? -1 : fit(value, i % 2 === 0 ? left : top),
-      ),
-    ),
+    offsets: pack(new Int16Array(offsets.map((offset) => offset * OFFSET_STEPS))),
   };
 }
 

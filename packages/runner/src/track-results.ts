@@ -64,6 +64,11 @@ export function trackReport(
       byWindow.map(({ clusters }) => clusters),
     ),
     windowChart(
+      'Changes in each window',
+      [...byWindow.keys()],
+      byWindow.map(({ changes }) => changes),
+    ),
+    windowChart(
       'NMI in each window',
       scored.map(({ window }) => window),
       scored.map(({ nmi }) => nmi),

@@ -65,6 +65,11 @@ export function analyse(clustering: NonNullable<Report['clustering']>): Analysis
     paths: fixed
       ? mainContacts(graph, periods, slotOf.length)
       : periods.map(({ assignments }) => assignments),
-    map: mapNodes(points, listed, (node) => slotOf[home[node]], shown.length),
+    map: mapNodes(
+      points,
+      listed,
+      (node) => slotOf[home[node]],
+      shown.map(({ size }) => size),
+    ),
   };
 }

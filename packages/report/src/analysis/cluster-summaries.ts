@@ -9,10 +9,10 @@ export interface ClusterSummary {
   /** The first and the last period in which it has nodes. */
   readonly born: number;
   last: number;
-  /** For each period, the events among its members, and those with anyone else. */
+  /** For each period, its members' event ends with each other, and with anyone else. */
   readonly within: Float64Array;
   readonly between: Float64Array;
-  /** Its events with each of the shown clusters, in their order. */
+  /** Its event ends with each of the shown clusters, in their order. */
   readonly contacts: Float64Array;
   /** The members with the most events inside it. */
   central: number[];
@@ -111,8 +111,8 @@ export function summariseClusters(graph: Events, periods: readonly Period[]): Su
       }
       within[period]++;
       if (!(slot >= 0)) continue;
-      shown[slot].within[period]++;
-      shown[slot].contacts[slot]++;
+      shown[slot].within[period] += 2;
+      shown[slot].contacts[slot] += 2;
       members.add(source, slot);
       members.add(target, slot);
     }

@@ -2,8 +2,8 @@ import { createMatrix, type Matrix, normaliseRows, Random, rowOf } from '@driftg
 import { type Disc, placeDiscs } from './place-discs.ts';
 
 export interface NodeMap {
-  /** x and y for each listed node, NaN if its cluster is not shown. */
-  readonly positions: Float32Array;
+  /** x and y for each listed node within its cluster's disc, in radii. */
+  readonly offsets: Float32Array;
   readonly discs: readonly Disc[];
 }
 
@@ -12,11 +12,17 @@ const SAMPLE = 400;
 const POWER_STEPS = 8;
 /** A node is compared with this many of the clusters most like its own. */
 const RIVALS = 8;
-const JITTER = 0.35;
+const JITTER = 0.3;
+/** How far a node in full doubt leans out, in radii. */
+const LEAN = 0.4;
 
 function dot(a: Float32Array, b: Float32Array): number {
   let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  let i = 0;
+  // Four at a time, as this is most of the time that a large report takes.
+  for (; i + 3 < a.length; i += 4)
+    sum += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);
+  for (; i < a.length; i++) sum += a[i] * b[i];
   return sum;
 }
 
@@ -55,6 +61,18 @@ function shapeOf(points: Matrix, members: number[], random: Random) {
   return { centre, axes };
 }
 
+/** Spreads offsets over the unit disc by their rank in length, as a few outliers would hide the rest. */
+function fillDisc(offsets: Float32Array, members: number[]): void {
+  const lengths = members.map((i) => Math.sqrt(offsets[2 * i] ** 2 + offsets[2 * i + 1] ** 2));
+  const order = Int32Array.from(members.keys()).sort((a, b) => lengths[a] - lengths[b]);
+  order.forEach((member, rank) => {
+    const share = (rank + 0.5) / members.length;
+    const scale = (0.75 * Math.sqrt(share) + 0.25 * share ** 4) / (lengths[member] || 1);
+    offsets[2 * members[member]] *= scale;
+    offsets[2 * members[member] + 1] *= scale;
+  });
+}
+
 /**
  * Gives each cluster a disc, beside the clusters most like it. A node lies along its cluster's two
  * principal axes, and is drawn out towards the next nearest cluster as far as it is in doubt.
@@ -64,59 +82,52 @@ export function mapNodes(
   points: Matrix,
   nodes: Int32Array,
   slotOfNode: (node: number) => number,
-  slotCount: number,
+  sizes: readonly number[],
 ): NodeMap {
   const random = new Random();
-  const members = Array.from({ length: slotCount }, (): number[] => []);
-  for (const node of nodes) members[slotOfNode(node)]?.push(node);
-  const shapes = members.map((list) => shapeOf(points, list, random));
+  const members = sizes.map((): number[] => []);
+  for (let index = 0; index < nodes.length; index++) members[slotOfNode(nodes[index])]?.push(index);
+  const shapes = members.map((list) =>
+    shapeOf(
+      points,
+      list.map((index) => nodes[index]),
+      random,
+    ),
+  );
   const products = shapes.map((a) => shapes.map((b) => dot(a.centre, b.centre)));
   const cosines = products.map((row, i) =>
     row.map((product, j) => product / (Math.sqrt(products[i][i] * products[j][j]) || 1)),
   );
-  const discs = placeDiscs(
-    members.map(({ length }) => Math.sqrt(length)),
-    cosines,
-  );
-  const rivals = cosines.map((row, own) =>
-    [...row.keys()]
+  const discs = placeDiscs(sizes.map(Math.sqrt), cosines);
+  const offsets = new Float32Array(2 * nodes.length).map(() => JITTER * random.normal());
+  shapes.forEach(({ centre, axes }, own) => {
+    const rivals = [...cosines[own].keys()]
       .filter((other) => other !== own && members[other].length > 0)
-      .sort((a, b) => row[b] - row[a])
-      .slice(0, RIVALS),
-  );
-  const offsets = shapes.map(({ centre, axes }) => axes.map((axis) => dot(centre, axis)));
-
-  const positions = new Float32Array(2 * nodes.length).fill(Number.NaN);
-  nodes.forEach((node, index) => {
-    const own = slotOfNode(node);
-    if (!(own >= 0)) return;
-    const row = rowOf(points, node);
-    const scale = 1 / (Math.sqrt(dot(row, row)) || 1);
-    const { centre, axes } = shapes[own];
-    const [u, v] = axes.map(
-      (axis, i) => scale * dot(row, axis) - offsets[own][i] + JITTER * random.normal(),
-    );
-    // This radius spreads a round Gaussian over the disc, a little more densely in the middle.
-    const length = Math.hypot(u, v) || 1;
-    const disc = discs[own];
-    const radius = disc.radius * 0.95 * (1 - Math.exp(-0.35 * length * length)) ** 0.5;
-    let [x, y] = [disc.x + (u / length) * radius, disc.y + (v / length) * radius];
-
-    const ownProduct = scale * dot(row, centre);
-    let [rival, doubt] = [disc, 0];
-    for (const other of rivals[own]) {
-      const [ownSquare, across] = [products[own][own], products[own][other]];
-      const along = scale * dot(row, shapes[other].centre) - ownProduct + ownSquare - across;
-      // 0 at its own centre, and 1 half way to the other.
-      const share = (2 * along) / (ownSquare - 2 * across + products[other][other]);
-      if (share > doubt) [rival, doubt] = [discs[other], Math.min(1, share)];
+      .sort((a, b) => cosines[own][b] - cosines[own][a])
+      .slice(0, RIVALS);
+    const origins = axes.map((axis) => dot(centre, axis));
+    const doubts = members[own].map((index) => {
+      const row = rowOf(points, nodes[index]);
+      const scale = 1 / (Math.sqrt(dot(row, row)) || 1);
+      for (let i = 0; i < 2; i++) offsets[2 * index + i] += scale * dot(row, axes[i]) - origins[i];
+      const [ownProduct, ownSquare] = [scale * dot(row, centre), products[own][own]];
+      const found = { index, rival: own, doubt: 0 };
+      for (const other of rivals) {
+        const across = products[own][other];
+        const along = scale * dot(row, shapes[other].centre) - ownProduct + ownSquare - across;
+        // 0 at its own centre, and 1 half way to the other.
+        const share = (2 * along) / (ownSquare - 2 * across + products[other][other]);
+        if (share > found.doubt) Object.assign(found, { rival: other, doubt: share });
+      }
+      return found;
+    });
+    fillDisc(offsets, members[own]);
+    for (const { index, rival, doubt } of doubts) {
+      const [dx, dy] = [discs[rival].x - discs[own].x, discs[rival].y - discs[own].y];
+      const lean = (LEAN * Math.min(1, doubt) ** 2) / (Math.sqrt(dx * dx + dy * dy) || 1);
+      offsets[2 * index] += lean * dx;
+      offsets[2 * index + 1] += lean * dy;
     }
-    const distance = Math.hypot(rival.x - disc.x, rival.y - disc.y) || 1;
-    const lean = (0.45 * doubt * doubt * disc.radius) / distance;
-    x += lean * (rival.x - disc.x);
-    y += lean * (rival.y - disc.y);
-    positions[2 * index] = x;
-    positions[2 * index + 1] = y;
   });
-  return { positions, discs };
+  return { offsets, discs };
 }

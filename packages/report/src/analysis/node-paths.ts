@@ -17,10 +17,12 @@ class Vote {
 
   /** The winner, or −1 with no votes. A tie goes to `favourite`. The next vote starts here. */
   close(favourite = -1): number {
-    let [winner, most] = [-1, 0];
+    let winner = -1;
+    let most = 0;
     for (let cluster = this.#named.pop(); cluster !== undefined; cluster = this.#named.pop()) {
       const count = this.#counts[cluster] + (cluster === favourite ? 0.5 : 0);
-      if (count > most) [winner, most] = [cluster, count];
+      if (count > most) winner = cluster;
+      most = Math.max(most, count);
       this.#counts[cluster] = 0;
     }
     return winner;

@@ -6,8 +6,9 @@ export interface Disc {
 
 const STEPS = 150;
 const GOLDEN_ANGLE = 2.39996;
-/** The map is wider than high. */
-const FLATTENING = 0.01;
+/** The discs gather in a box of this shape, with this much room for each unit of their area. */
+const ASPECT = 2.3;
+const ROOM = 1.05;
 
 /**
  * Packs discs closely without overlap, with similar ones side by side. All pairs attract in
@@ -16,7 +17,7 @@ const FLATTENING = 0.01;
 export function placeDiscs(radii: number[], similarities: ArrayLike<number>[]): Disc[] {
   const meanRadius = radii.reduce((sum, radius) => sum + radius, 0) / radii.length;
   const discs = radii.map((radius, i) => ({
-    x: meanRadius * Math.sqrt(i + 0.5) * Math.cos(i * GOLDEN_ANGLE),
+    x: ASPECT * meanRadius * Math.sqrt(i + 0.5) * Math.cos(i * GOLDEN_ANGLE),
     y: meanRadius * Math.sqrt(i + 0.5) * Math.sin(i * GOLDEN_ANGLE),
     radius,
   }));
@@ -25,11 +26,14 @@ export function placeDiscs(radii: number[], similarities: ArrayLike<number>[]): 
     const total = weights.reduce((sum, weight) => sum + weight, 0) || 1;
     return weights.map((weight) => weight / total);
   });
+  const area = radii.reduce((sum, radius) => sum + (2.16 * radius + 0.25 * meanRadius) ** 2, 0);
+  const halfHeight = Math.sqrt((ROOM * area) / ASPECT) / 2;
   for (let step = 1; step <= STEPS; step++) {
     const heat = Math.max(0, 1 - step / (0.85 * STEPS));
     discs.forEach((a, i) => {
-      a.y *= 1 - 4 * FLATTENING * heat;
-      a.x *= 1 - FLATTENING * heat;
+      const outside = Math.abs(a.y) - Math.max(0, halfHeight - 1.1 * a.radius);
+      if (outside > 0 && heat > 0) a.y -= 0.5 * Math.sign(a.y) * outside;
+      a.x *= 1 - 0.004 * heat;
       for (let j = 0; j < i; j++) {
         const b = discs[j];
         const [dx, dy] = [b.x - a.x, b.y - a.y];

@@ -1,4 +1,4 @@
-import { formatNumber, formatTime } from '../format.ts';
+import { DAY, formatNumber, formatTime } from '../format.ts';
 import type { Axis } from './chart.ts';
 
 export interface Tick {
@@ -6,7 +6,7 @@ export interface Tick {
   readonly text: string;
 }
 
-const [MINUTE, HOUR, DAY] = [60, 3600, 86_400];
+const [MINUTE, HOUR] = [60, 3600];
 const MONTH = 30.44 * DAY;
 const CLOCK_STEPS = [
   ...[1, 2, 5, 10, 15, 30].flatMap((count) => [count, count * MINUTE]),

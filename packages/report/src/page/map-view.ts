@@ -1,7 +1,7 @@
-import { chip } from '../buttons.ts';
 import { html } from '../markup.ts';
 import { clusterShape, colourClass } from '../palette.ts';
 import type { Nodes } from './nodes.ts';
+import { OFFSET_STEPS } from './packed-data.ts';
 
 /** What the reader has chosen. −1 is none. */
 export interface Selection {
@@ -11,6 +11,7 @@ export interface Selection {
 }
 
 const MOST_HEIGHT = 520;
+/** In pixels, how near to a node the pointer has to be. */
 const REACH = 12;
 
 /** The map's canvas, with a label over each cluster. */
@@ -19,41 +20,55 @@ export class MapView {
   readonly #canvas: HTMLCanvasElement;
   readonly #nodes: Nodes;
   readonly #selection: Selection;
-  #scale = 1;
+  /** x and y in pixels of each node as last drawn, or NaN. */
+  readonly #positions: Float32Array;
 
   constructor(frame: HTMLElement, nodes: Nodes, selection: Selection) {
     this.#frame = frame;
     this.#canvas = frame.firstElementChild as HTMLCanvasElement;
     this.#nodes = nodes;
     this.#selection = selection;
-    const { width, height, labels } = nodes.map;
-    frame.style.maxWidth = `${(MOST_HEIGHT * width) / height}px`;
-    frame.style.aspectRatio = `${width} / ${height}`;
-    const placed = labels.map(
+    this.#positions = new Float32Array(2 * nodes.ids.length);
+    const { height, discs } = nodes.map;
+    frame.style.maxWidth = `${MOST_HEIGHT / height}px`;
+    frame.style.aspectRatio = `1 / ${height}`;
+    const labels = discs.map(
       ({ cluster, x, y }) =>
-        html`<span data-cluster="${cluster}" style="left:${(100 * x) / width}%;top:${(100 * y) / height}%">${chip(cluster)}</span>`,
+        html`<button data-cluster="${cluster}" data-pick="${cluster}" style="left:${100 * x}%;top:${(100 * y) / height}%">${cluster}</button>`,
     );
-    frame.insertAdjacentHTML('beforeend', html`${placed}`.text);
-  }
-
-  #clusterOf(node: number): number {
-    const { isTimeline, home, paths, periods, positions } = this.#nodes;
-    if (positions[2 * node] < 0) return -1;
-    return isTimeline ? paths[node * periods.length + this.#selection.window] : home[node];
+    frame.insertAdjacentHTML('beforeend', html`${labels}`.text);
   }
 
   /** The node under the pointer, or −1. */
   nodeAt({ offsetX, offsetY }: MouseEvent): number {
-    const { ids, positions } = this.#nodes;
-    let [nearest, least] = [-1, REACH * REACH];
-    for (let node = 0; node < ids.length; node++) {
-      const dx = positions[2 * node] * this.#scale - offsetX;
-      const dy = positions[2 * node + 1] * this.#scale - offsetY;
-      if (dx * dx + dy * dy < least && this.#clusterOf(node) >= 0) {
-        [nearest, least] = [node, dx * dx + dy * dy];
-      }
+    let [nearest, least] = [-1, REACH ** 2];
+    for (let node = 0; node < this.#nodes.ids.length; node++) {
+      const square =
+        (this.#positions[2 * node] - offsetX) ** 2 + (this.#positions[2 * node + 1] - offsetY) ** 2;
+      if (square < least) [nearest, least] = [node, square];
     }
     return nearest;
+  }
+
+  /** Finds where each node is in the chosen window. Returns the members of each disc. */
+  #place(width: number): number[][] {
+    const { isTimeline, home, paths, periods, offsets, map } = this.#nodes;
+    const byCluster = new Map(map.discs.map(({ cluster }) => [cluster, [] as number[]]));
+    home.forEach((cluster, node) => {
+      const now = isTimeline ? paths[node * periods.length + this.#selection.window] : cluster;
+      byCluster.get(now)?.push(node);
+    });
+    this.#positions.fill(Number.NaN);
+    return map.discs.map(({ cluster, size, x, y, radius }, index) => {
+      const members = byCluster.get(cluster) ?? [];
+      const step = (radius * (isTimeline ? Math.sqrt(members.length / size) : 1)) / OFFSET_STEPS;
+      for (const node of members) {
+        this.#positions[2 * node] = width * (x + step * offsets[2 * node]);
+        this.#positions[2 * node + 1] = width * (y + step * offsets[2 * node + 1]);
+      }
+      this.#frame.children[index + 1].toggleAttribute('hidden', members.length === 0);
+      return members;
+    });
   }
 
   #colourOf(className: string): string {
@@ -62,44 +77,36 @@ export class MapView {
   }
 
   draw(): void {
-    const { ids, positions, map } = this.#nodes;
     const { clientWidth, clientHeight } = this.#frame;
-    this.#canvas.width = clientWidth * devicePixelRatio;
-    this.#canvas.height = clientHeight * devicePixelRatio;
-    this.#scale = clientWidth / map.width;
+    const { node: chosen, cluster: picked } = this.#selection;
+    const positions = this.#positions;
+    const ratio = devicePixelRatio;
+    this.#canvas.width = clientWidth * ratio;
+    this.#canvas.height = clientHeight * ratio;
     const pen = this.#canvas.getContext('2d') as CanvasRenderingContext2D;
-    const pixels = this.#scale * devicePixelRatio;
-    const roomPerNode = Math.sqrt((clientWidth * clientHeight) / ids.length);
-    const radius = devicePixelRatio * Math.max(0.8, Math.min(6, 0.19 * roomPerNode));
     const moveTo = (node: number, size: number) =>
       pen.setTransform(
         size,
         0,
         0,
         size,
-        positions[2 * node] * pixels,
-        positions[2 * node + 1] * pixels,
+        positions[2 * node] * ratio,
+        positions[2 * node + 1] * ratio,
       );
 
-    const members: number[][] = [];
-    for (let node = 0; node < ids.length; node++) {
-      const cluster = this.#clusterOf(node);
-      if (cluster < 0) continue;
-      members[cluster] ??= [];
-      members[cluster].push(node);
-    }
-    const { node: chosen, cluster: picked } = this.#selection;
-    members.forEach((nodes, cluster) => {
+    this.#place(clientWidth).forEach((members, index) => {
+      const { cluster, size, radius } = this.#nodes.map.discs[index];
+      const markRadius = Math.max(0.7, Math.min(6, (0.5 * radius * clientWidth) / Math.sqrt(size)));
       const shape = new Path2D(clusterShape(cluster));
       pen.fillStyle = this.#colourOf(colourClass(cluster));
       pen.globalAlpha = picked < 0 || picked === cluster ? 0.8 : 0.1;
-      for (const node of nodes) {
-        moveTo(node, radius);
+      for (const node of members) {
+        moveTo(node, markRadius * ratio);
         pen.fill(shape);
       }
     });
-    if (chosen < 0 || positions[2 * chosen] < 0) return;
-    moveTo(chosen, devicePixelRatio);
+    if (!Number.isFinite(positions[2 * chosen])) return;
+    moveTo(chosen, ratio);
     pen.globalAlpha = 1;
     pen.strokeStyle = this.#colourOf('');
     pen.lineWidth = 2.5;

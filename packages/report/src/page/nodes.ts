@@ -5,7 +5,7 @@ export interface Nodes extends Pick<PackedData, 'isTimeline' | 'periods' | 'map'
   readonly home: Int32Array;
   readonly eventCounts: Int32Array;
   readonly confidence?: Uint8Array;
-  readonly positions: Int16Array;
+  readonly offsets: Int16Array;
   readonly paths: Int32Array;
 }
 
@@ -22,7 +22,7 @@ export async function unpackNodes(data: PackedData): Promise<Nodes> {
     home: new Int32Array(await bytesOf(data.home)),
     eventCounts: new Int32Array(await bytesOf(data.eventCounts)),
     confidence: data.confidence ? new Uint8Array(await bytesOf(data.confidence)) : undefined,
-    positions: new Int16Array(await bytesOf(data.map.positions)),
+    offsets: new Int16Array(await bytesOf(data.map.offsets)),
     paths: new Int32Array(await bytesOf(data.paths)),
   };
 }

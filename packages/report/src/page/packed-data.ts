@@ -1,5 +1,14 @@
-/** The longer side of the map. */
-export const MAP_SIZE = 4000;
+/** Offsets are whole numbers, of which this many make a disc's radius. */
+export const OFFSET_STEPS = 500;
+
+/** A cluster's place on a map that is 1 wide. It has this radius when it has `size` nodes. */
+export interface ClusterDisc {
+  readonly cluster: number;
+  readonly size: number;
+  readonly x: number;
+  readonly y: number;
+  readonly radius: number;
+}
 
 /** The page's data. A `Packed` is gzipped bytes in base 64, with an entry for each listed node. */
 type Packed = string;
@@ -16,9 +25,8 @@ export interface PackedData {
   /** A cluster for each period. */
   readonly paths: Packed;
   readonly map: {
-    readonly width: number;
     readonly height: number;
-    readonly labels: readonly { cluster: number; x: number; y: number }[];
-    readonly positions: Packed;
+    readonly discs: readonly ClusterDisc[];
+    readonly offsets: Packed;
   };
 }

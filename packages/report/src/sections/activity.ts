@@ -12,7 +12,7 @@ export function activitySection({ periods, within, dates, graph }: Analysis): Se
   const x = periods.map(({ start }) => start);
   const between = periods.map(({ firstEvent, endEvent }, i) => endEvent - firstEvent - within[i]);
   const isFlat = periods.length === 1;
-  return chartSection(
+  const section = chartSection(
     {
       kind: isFlat ? 'bar' : 'area',
       title: 'Activity over time',
@@ -27,6 +27,7 @@ export function activitySection({ periods, within, dates, graph }: Analysis): Se
     },
     false,
   );
+  return { ...section, body: html`<div id="activity">${section.body}</div>` };
 }
 
 export function contactSection({ shown }: Analysis): Section | undefined {
@@ -35,7 +36,7 @@ export function contactSection({ shown }: Analysis): Section | undefined {
     .sort((a, b) => shown[b].size - shown[a].size)
     .slice(0, MOST_IN_GRID)
     .sort((a, b) => a - b);
-  const [margin, width] = [28, Math.min(90, (FULL_WIDTH - 28) / slots.length)];
+  const [margin, width] = [28, Math.min(140, (FULL_WIDTH - 28) / slots.length)];
   const height = Math.max(13, Math.min(28, 420 / slots.length));
   const rows = slots.map((slot, row) => {
     const { id, contacts, within, between } = shown[slot];
@@ -44,7 +45,7 @@ export function contactSection({ shown }: Analysis): Section | undefined {
     const cells = slots.map((other, column) => {
       const [x, share] = [margin + column * width, contacts[other] / total];
       if (!(share > 0)) return undefined;
-      const tip = `${id} with ${shown[other].id}: ${countOf(contacts[other], 'event')}, ${formatShare(share)}`;
+      const tip = `${id} with ${shown[other].id}: ${countOf(contacts[other] / (other === slot ? 2 : 1), 'event')}, ${formatShare(share)}`;
       return html`<rect x="${x}" y="${y}" width="${width - 1}" height="${height - 1}" rx="2" opacity="${Math.sqrt(share).toFixed(2)}"><title>${tip}</title></rect>${
         width > 36 &&
         share >= 0.005 &&
@@ -55,7 +56,7 @@ export function contactSection({ shown }: Analysis): Section | undefined {
   });
   return {
     title: 'Who meets whom',
-    note: 'Each row shows how one cluster’s events are shared among the clusters.',
+    note: 'Each row shows where one cluster’s members find their partners.',
     body: html`<svg class="chart grid" role="img" aria-label="Events between each two clusters" viewBox="0 0 ${FULL_WIDTH} ${18 + slots.length * height}">${rows}</svg>`,
   };
 }

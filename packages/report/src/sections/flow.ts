@@ -75,7 +75,7 @@ function drawRibbons({ columns, flows, perNode }: ReturnType<typeof layOut>) {
       leaving[from] += thickness;
       arriving[to] += thickness;
       if (from !== to && !drawn.has(flow)) return undefined;
-      const [middle, width] = [(x0 + x1) / 2, Math.max(0.4, thickness)];
+      const [middle, width] = [(x0 + x1) / 2, Math.max(0.6, thickness)];
       const isMajor = 4 * nodes > Math.min(fromTotal, toTotal);
       const tip = `${countOf(nodes, 'node')} ${from === to ? `in ${from}` : `from ${from} to ${to}`}`;
       return html`<path class="${colourClass(from)} ${isMajor ? 'major' : 'minor'}" data-cluster="${from} ${to}" d="M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${x1} ${y1}v${width}C${middle} ${y1 + width} ${middle} ${y0 + width} ${x0} ${y0 + width}z"><title>${tip}</title></path>`;

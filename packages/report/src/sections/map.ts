@@ -7,7 +7,7 @@ export function mapSection({ changes, periods }: Analysis): Section {
   return {
     title: 'Map',
     note: changes
-      ? 'Each node lies with the cluster in which it stays longest, and has the mark of its cluster in the chosen window. Distances are only a guide.'
+      ? 'The nodes in one window. Each cluster has its own area, beside those that it meets most. Distances are only a guide.'
       : 'Each cluster has its own area, beside the clusters most like it. Nodes in doubt lean out towards their next nearest cluster. Distances are only a guide.',
     body: html`<div id="map"><canvas role="img" aria-label="Map of the nodes"></canvas></div>${
       changes &&

@@ -17,6 +17,8 @@ const EXPECTED_MOVERS = 0.3;
 const SEEDED_SHARE = 0.8;
 /** A given K is itself evidence that there are that many. */
 const PRICE_FOR_GIVEN_K = 0.25;
+/** Short stretches always fit passing cliques a little better, which is not worth unsteady results. */
+const FINER_START_MARGIN = 0.05;
 const NODES_BETWEEN_PAUSES = 4096;
 
 const countCommunities = (labels: Labels) =>
@@ -93,7 +95,8 @@ export class Search {
       let labels = await this.#seed(stretches);
       for (let round = 0; round < ROUNDS_PER_SEED; round++) labels = await this.settle(labels);
       const score = scoreOf(labels);
-      if (score > best.score) best = { labels, score };
+      const margin = stretches > 1 ? FINER_START_MARGIN * Math.abs(best.score) : 0;
+      if (score > best.score + margin) best = { labels, score };
     }
     return best.labels;
   }
