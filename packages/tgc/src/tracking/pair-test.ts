@@ -35,10 +35,18 @@ const choiceCost = (some: number, all: number) =>
     ? 0
     : some * Math.log(all / some) + (all - some) * Math.log(all / (all - some));
 
+/** Two groups that are apart mix as little as the other communities do, or less if they show it. */
+function expectMixing(pairs: PairCounts[]): (pair: PairCounts) => number {
+  const ratio = (cut: 'cut' | 'otherCut', randomCut: 'randomCut' | 'otherRandomCut') =>
+    (sumOf(pairs, (pair) => pair[cut]) + 1) / (sumOf(pairs, (pair) => pair[randomCut]) + 1);
+  const own = ratio('cut', 'randomCut');
+  const others = ratio('otherCut', 'otherRandomCut');
+  return ({ otherCut, otherRandomCut }) =>
+    Math.min(own, mixingOf(otherCut, otherRandomCut, others));
+}
+
 /** The log of how much likelier the links are if the two are apart. */
-function separation(pair: PairCounts, overallMixing: number): number {
-  const { shares, inside, cut } = pair;
-  const mixing = mixingOf(pair.otherCut, pair.otherRandomCut, overallMixing);
+function separation({ shares, inside, cut }: PairCounts, mixing: number): number {
   return (
     inside[0] * Math.log(boostOf(shares[0], mixing)) +
     inside[1] * Math.log(boostOf(shares[1], mixing)) -
@@ -52,11 +60,7 @@ function separation(pair: PairCounts, overallMixing: number): number {
  * A slice in which one of them is empty is undefined.
  */
 export function testPair(pairs: (PairCounts | undefined)[], priceOfLabels: number): PairVerdict {
-  const present = pairs.filter((pair) => pair !== undefined);
-  // The pair's own links set the mixing only where there are no other communities.
-  const overallMixing =
-    sumOf(present, (pair) => pair.otherCut + 0.01 * pair.cut) /
-    (sumOf(present, (pair) => pair.otherRandomCut + 0.01 * pair.randomCut) || 1);
+  const mixingIn = expectMixing(pairs.filter((pair) => pair !== undefined));
   let [together, apart, alwaysApart] = [0, -Infinity, 0];
   const wasApart = pairs.map((pair, slice) => {
     const isJoining = apart - EVENT_COST > together;
@@ -72,7 +76,7 @@ export function testPair(pairs: (PairCounts | undefined)[], priceOfLabels: numbe
     const keeping =
       SWITCH_DISCOUNT * priceOfLabels * choiceCost(pair.switches, size) +
       (naming * pair.arrivals) / size;
-    const gain = separation(pair, overallMixing);
+    const gain = separation(pair, mixingIn(pair));
     const isStaying = apart - keeping > together - parting;
     [together, apart] = [joined, gain + Math.max(apart - keeping, together - parting)];
     alwaysApart += gain - (pairs[slice - 1] ? keeping : parting);
