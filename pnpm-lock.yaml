@@ -334,6 +334,9 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)
     devDependencies:
+      '@driftgraph/tensor':
+        specifier: workspace:^
+        version: link:../tensor
       '@types/d3-array':
         specifier: ^3.2.2
         version: 3.2.2

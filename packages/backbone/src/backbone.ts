@@ -12,17 +12,16 @@ export interface Backbone {
   readonly options?: object;
   /** True if batches must come in time order, as they must for a model with memory. */
   readonly needsTimeOrder?: boolean;
+  /** True if it predicts links better from random rows than from a start that has seen its training events. */
+  readonly linksFromRandomStart?: boolean;
   /** Settings that suit it better than the usual ones. The caller's own still win. */
-  defaults?(graph: TemporalGraph, preset: Preset, task: Task): Partial<TrainingSettings>;
+  defaults?(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings>;
   /** The bytes that it will need, so that a graph too large is refused before the work starts. */
   memory?(size: { nodes: number; width: number; preset: Preset }): number;
   create(context: BackboneContext): MaybePromise<Encoder>;
 }
 
 export type Preset = 'default' | 'paper';
-
-/** What a backbone is being trained for. */
-export type Task = 'embeddings' | 'links';
 
 export interface BackboneContext {
   /** The events to train on. Later ones arrive through `observe`. */

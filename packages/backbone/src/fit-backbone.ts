@@ -26,9 +26,10 @@ export interface FittedBackbone {
   readonly log: TrainingLog;
 }
 
-export function randomStart(nodes: number, seed: number): Matrix {
+/** Random rows of length 1. */
+export function randomStart(nodes: number, seed: number, width = 128): Matrix {
   const random = new Random(seed);
-  const start = createMatrix(nodes, 128);
+  const start = createMatrix(nodes, width);
   for (let i = 0; i < start.data.length; i++) start.data[i] = random.normal();
   return normaliseRows(start);
 }

@@ -1,5 +1,5 @@
 export { arrayState } from './array-state.ts';
-export type { Backbone, BackboneContext, Encoder, Pairs, Preset, Step, Task } from './backbone.ts';
+export type { Backbone, BackboneContext, Encoder, Pairs, Preset, Step } from './backbone.ts';
 export { type ConformanceTest, conformanceTests } from './conformance/conformance.ts';
 export { EncoderInputs } from './encoder-inputs.ts';
 export type { EventLog } from './event-log.ts';
@@ -10,6 +10,7 @@ export {
   type FittedBackbone,
   finalEmbeddings,
   fitBackbone,
+  randomStart,
 } from './fit-backbone.ts';
 export { GradientPass } from './gradient-pass.ts';
 export {

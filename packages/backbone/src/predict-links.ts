@@ -53,7 +53,9 @@ export async function predictLinks(
   // Telling a user from an item is too easy, so two-sided events lead only to their targets.
   const split = splitByTime(twoSided ? new TemporalGraph({ ...graph, directed: true }) : graph);
   const { training } = split;
-  const settings = resolveSettings(training, backbone, preset, options, 'links');
+  // Training draws its negatives as scoring does, so a node's activity can be learned too.
+  const { negativeDraw = 'uniform' } = options;
+  const settings = resolveSettings(training, backbone, preset, { ...options, negativeDraw });
   const began = now();
   const start = checkStart(
     training,

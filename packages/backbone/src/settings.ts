@@ -1,6 +1,6 @@
 import { checkChoice, checkInteger, checkNumber, InputError, withDefaults } from '@driftgraph/core';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import type { Backbone, Preset, Task } from './backbone.ts';
+import type { Backbone, Preset } from './backbone.ts';
 
 export interface TrainingSettings {
   epochs: number;
@@ -40,13 +40,11 @@ export function resolveSettings(
   backbone: Backbone,
   preset: Preset,
   given: Partial<TrainingSettings>,
-  task: Task = 'embeddings',
 ): TrainingSettings {
   const usual = withDefaults(USUAL, {
     order: backbone.needsTimeOrder ? 'time' : undefined,
-    negativeDraw: task === 'links' ? 'uniform' : undefined,
   });
-  const settings = withDefaults(usual, backbone.defaults?.(graph, preset, task), given);
+  const settings = withDefaults(usual, backbone.defaults?.(graph, preset), given);
   checkInteger('epochs', settings.epochs, 0);
   checkInteger('batchSize', settings.batchSize);
   checkChoice('order', settings.order, ['time', 'shuffled']);

@@ -2,8 +2,10 @@ import {
   type LinkOptions,
   type LinkResult,
   predictLinks,
+  randomStart,
   type SplitScores,
 } from '@driftgraph/backbone';
+import { checkChoice, checkInteger } from '@driftgraph/core';
 import { type EventOptions, loadEvents } from '@driftgraph/datasets';
 import { startingEmbedding } from '@driftgraph/embed';
 import { loadBackbone } from './backbones.ts';
@@ -21,17 +23,22 @@ export interface LinksOptions
   backboneOptions?: object;
   /** The width of the embedding. Default 64. */
   dimensions?: number;
+  /** z⁰: the usual starting embedding of the training events, or random rows. Default: as suits the backbone. */
+  start?: (typeof STARTS)[number];
 }
 
 /** The test split's scores, and how they came about. */
 export interface LinksSummary extends SplitScores, Omit<LinkResult, 'test' | 'log' | 'seconds'> {
   backbone: string;
+  start: string;
   samplesPerSecond: number;
   /** By phase, and the `total`. */
   seconds: Record<string, number>;
 }
 
 const DIMENSIONS = 64;
+const MOST_DIMENSIONS = 4096;
+const STARTS = ['graph', 'random'] as const;
 
 /** Trains on the early events of a file and scores predictions of the rest. `out` gets `run.json`. */
 export async function runLinks(
@@ -44,6 +51,9 @@ export async function runLinks(
   const stopwatch = new Stopwatch();
   const folder = await claimRunFolder(options, []);
   const backbone = await loadBackbone(options.backbone, options.backboneOptions);
+  const usual = backbone.linksFromRandomStart ? 'random' : 'graph';
+  const start = checkChoice('start', options.start ?? usual, STARTS);
+  checkInteger('dimensions', dimensions, 1, MOST_DIMENSIONS);
   const { graph, notes } = await stopwatch.time('reading', () => loadEvents(path, options));
   for (const note of notes) onNote?.(note);
 
@@ -52,11 +62,15 @@ export async function runLinks(
     ...options,
     ...run,
     backbone,
-    start: (training) => startingEmbedding(training, { ...run, dimensions }),
+    start: (training) =>
+      start === 'random'
+        ? randomStart(training.nodeCount, seed ?? 0, dimensions)
+        : startingEmbedding(training, { ...run, dimensions }),
   });
   stopwatch.add(seconds);
   const results = {
     backbone: backbone.name,
+    start,
     ...test,
     ...details,
     samplesPerSecond: log.samples && log.samples / seconds.training,

@@ -24,7 +24,9 @@ interface Sources {
 }
 
 const NO_NEIGHBOUR = -1e9;
-/** The last layer starts this much smaller than the others, so z starts near z⁰. */
+/** Adam moves each value alike, which is too slow for a gain that acts on a whole row. */
+const GAIN_SPEED = 10;
+/** The last layer starts this much smaller than the others, so z starts with z⁰'s structure. */
 const INITIAL_CORRECTION = 0.05;
 
 const tensorOf = ({ rows, columns, data }: Matrix) => tf.tensor2d(data, [rows, columns]);
@@ -36,6 +38,9 @@ export class Network {
   readonly #time: TimeCode;
   readonly #gru: Gru;
   readonly #attend: Attention;
+  // With these two direct paths, a pair that met lately scores high from the first step.
+  readonly #partnerGain: tf.Variable;
+  readonly #likenessGain: tf.Variable;
   readonly #layers: Record<'merge' | 'output' | 'pair' | 'logit', Dense>;
 
   constructor(parameters: Parameters, sources: Sources, options: TgnOptions) {
@@ -49,6 +54,8 @@ export class Network {
     this.#gru = gru(parameters, this.#time, inputs, start.columns);
     const shape = { ownWidth: nodeWidth, inputs, heads, headWidth, dropout };
     this.#attend = temporalAttention(parameters, this.#time, shape);
+    this.#partnerGain = parameters.create('output.partners', [], 0.5 / GAIN_SPEED);
+    this.#likenessGain = parameters.create('decoder.likeness', [], 2 / GAIN_SPEED);
     const weights = { uniform: INITIAL_CORRECTION / Math.sqrt(width) };
     this.#layers = {
       merge: dense(parameters, 'merge', heads * headWidth + nodeWidth, width),
@@ -65,7 +72,10 @@ export class Network {
     return this.#gru(rowsOf(messages), rowsOf(previous), atKnots);
   }
 
-  /** z = z⁰ + MLP([attention; h⁰]), in units of z⁰'s scale. A `trainingSeed` turns on dropout. */
+  /**
+   * z = z⁰ + gain × the attended partners' h⁰ + MLP([a; h⁰]), in units of z⁰'s scale.
+   * A `trainingSeed` turns on dropout and the memory's gradient.
+   */
   embed(queries: Queries, trainingSeed?: number): tf.Tensor {
     const { inputs, memory } = this.#sources;
     const { merge, output } = this.#layers;
@@ -76,22 +86,28 @@ export class Network {
       trainingSeed === undefined
         ? tensorOf(selectRows(memory.current, nodes))
         : this.#memoriesWithGradient(nodes, atKnots);
-    let [start, own]: tf.Tensor[] = [features, memories];
-    if (inputs.nodeWidth > inputs.start.columns) {
-      const [scaledStart, given] = tf.split(features, [inputs.start.columns, -1], 1);
-      start = scaledStart;
-      own = tf.concat([tf.add(memories, start), given], 1);
-    } else own = tf.add(memories, start);
-    const attended = this.#attend(own, this.#neighbourhoods(queries), atKnots, trainingSeed);
-    return tf.add(start, output(tf.relu(merge(tf.concat([attended, own], 1)))));
+    const startOf = (rows: tf.Tensor) => tf.slice(rows, 0, [-1, inputs.start.columns]);
+    const padding: [number, number] = [0, inputs.nodeWidth - inputs.start.columns];
+    const own = tf.add(features, padding[1] > 0 ? tf.pad(memories, [[0, 0], padding]) : memories);
+    const { joined, mean } = this.#attend(
+      own,
+      this.#neighbourhoods(queries),
+      atKnots,
+      trainingSeed,
+    );
+    const partners = tf.mul(startOf(mean), tf.mul(this.#partnerGain, GAIN_SPEED));
+    const correction = output(tf.relu(merge(tf.concat([joined, own], 1))));
+    return tf.add(tf.add(startOf(features), partners), correction);
   }
 
-  /** Each pair's logit, from [z_i; z_j; z_i ⊙ z_j]. */
+  /** Each pair's logit: MLP([z_i; z_j; z_i ⊙ z_j]) + gain × z_i·z_j / d. */
   decode(embeddings: tf.Tensor, { sources, targets }: PairQueries): tf.Tensor {
     const { pair, logit } = this.#layers;
     const [source, target] = [gatherRows(embeddings, sources), gatherRows(embeddings, targets)];
-    const hidden = tf.relu(pair(tf.concat([source, target, tf.mul(source, target)], 1)));
-    return tf.reshape(logit(hidden), [-1]);
+    const product = tf.mul(source, target);
+    const hidden = tf.relu(pair(tf.concat([source, target, product], 1)));
+    const likeness = tf.mul(tf.mean(product, 1), tf.mul(this.#likenessGain, GAIN_SPEED));
+    return tf.add(tf.reshape(logit(hidden), [-1]), likeness);
   }
 
   /** Repeats the latest update of each different node. Row 0 is for those that have had none. */

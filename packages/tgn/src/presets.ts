@@ -7,10 +7,19 @@ export const PRESETS: Record<Preset, TgnOptions> = {
   paper: { neighbours: 10, heads: 2, width: 172, dropout: 0.1 },
 };
 
+const EVENTS_PER_BATCH = 200;
+/** The network is as large for any graph, so it needs a number of steps and not of epochs. */
+const LEAST_STEPS = 600;
+const MOST_EPOCHS = 10;
+
 export function trainingDefaults(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings> {
-  const batchSize = 200 * (graph.directed ? 1 : 2);
+  const shared = { batchSize: EVENTS_PER_BATCH * (graph.directed ? 1 : 2), negatives: 1 };
   if (preset === 'paper') {
-    return { epochs: 50, batchSize, negatives: 1, negativeDraw: 'uniform', learningRate: 1e-4 };
+    return { ...shared, epochs: 50, negativeDraw: 'uniform', learningRate: 1e-4 };
   }
-  return { epochs: 2, batchSize, history: 1, negatives: 1, learningRate: 2e-3, schedule: 'linear' };
+  const epochs = Math.min(
+    Math.ceil((LEAST_STEPS * EVENTS_PER_BATCH) / graph.eventCount),
+    MOST_EPOCHS,
+  );
+  return { ...shared, epochs, history: 1, learningRate: 2e-3, schedule: 'linear' };
 }

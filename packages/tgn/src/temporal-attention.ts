@@ -14,7 +14,12 @@ export type Attention = (
   neighbourhoods: Neighbourhoods,
   atKnots: tf.Tensor,
   dropoutSeed?: number,
-) => tf.Tensor;
+) => {
+  /** a_i: the heads' values, joined. */
+  joined: tf.Tensor;
+  /** The first head's weighted mean of the encounters, before its value weights. */
+  mean: tf.Tensor;
+};
 
 interface AttentionShape {
   readonly ownWidth: number;
@@ -49,6 +54,10 @@ export function temporalAttention(
     let shares = tf.softmax(tf.add(tf.matMul(probes, encounters, false, true), padding));
     if (dropoutSeed !== undefined) shares = dropout(shares, rate, dropoutSeed);
     const mixed = swapFirstAxes(tf.matMul(shares, encounters));
-    return tf.reshape(swapFirstAxes(tf.matMul(mixed, byHead(valueWeights(atKnots)))), [-1, width]);
+    const values = tf.matMul(mixed, byHead(valueWeights(atKnots)));
+    return {
+      joined: tf.reshape(swapFirstAxes(values), [-1, width]),
+      mean: tf.squeeze(tf.slice(mixed, 0, 1), [0]),
+    };
   };
 }

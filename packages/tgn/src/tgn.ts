@@ -102,6 +102,7 @@ export function tgn(options: Partial<TgnOptions> = {}): Backbone {
     name: 'tgn',
     options,
     needsTimeOrder: true,
+    linksFromRandomStart: true,
     defaults: trainingDefaults,
     // Two memories, a message and the result, in four bytes a value.
     memory: (size) => 16 * size.nodes * size.width,

@@ -17,11 +17,17 @@ export const PRESETS: Record<Preset, TrendOptions> = {
   paper: { neighbours: 10, width: 16, dynamicsWeight: 0.01, adaptationWeight: 0.001 },
 };
 
-export function trainingDefaults(_graph: TemporalGraph, preset: Preset): Partial<TrainingSettings> {
+const BATCH_SIZE = 400;
+/** The network is as large for any graph, so it needs a number of steps and not of epochs. */
+const LEAST_STEPS = 600;
+const MOST_EPOCHS = 10;
+
+export function trainingDefaults(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings> {
   if (preset === 'paper') return { epochs: 20, batchSize: 1000, negatives: 1, learningRate: 1e-3 };
+  const samples = graph.eventCount * (graph.directed ? 1 : 2);
   return {
-    epochs: 2,
-    batchSize: 500,
+    epochs: Math.min(Math.ceil((LEAST_STEPS * BATCH_SIZE) / samples), MOST_EPOCHS),
+    batchSize: BATCH_SIZE,
     history: 1,
     negatives: 1,
     learningRate: 3e-3,

@@ -33,7 +33,11 @@ export function addLinks(program: Command): void {
     'links calls.csv --backbone tgn',
     'links calls.csv --backbone ./my-backbone.js --json',
   ).argument('<events>', 'a file with a source, a target and a time in each row');
-  addTrainingFlags(addBackboneFlags(command))
+  addBackboneFlags(command).option(
+    '--start <graph|random>',
+    'the starting embedding (default: as suits the backbone)',
+  );
+  addTrainingFlags(command)
     .optionsGroup('Scoring:')
     .option(
       '--candidates <n>',

@@ -1,0 +1,53 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { dataPath, testOnRealData } from '../../../test/real-data.ts';
+import { driftgraph, driftgraphJson, refusalOf } from './driftgraph.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'driftgraph-links-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function fileOf(name: string, count: number, timeOf: (row: number) => number) {
+  const rows = Array.from(
+    { length: count },
+    (_, i) => `user${i % 20},item${i % 40},${timeOf(i)}\n`,
+  );
+  writeFileSync(join(folder, name), `source,target,time\n${rows.join('')}`);
+  return join(folder, name);
+}
+const events = fileOf('events.csv', 1000, (row) => row);
+const example = (name: string) => join(import.meta.dirname, '../../../examples/backbones', name);
+
+test.each(['htne', example('dot-product.js'), example('history-mixer.js')])(
+  'links predicts regular pairs with %s',
+  async (backbone) => {
+    const result = await driftgraphJson('links', events, '--backbone', backbone);
+    expect(result).toMatchObject({ trainingEvents: 700, events: 150, twoSided: true });
+    expect(Math.min(result.averagePrecision, result.auc)).toBeGreaterThan(0.8);
+  },
+);
+
+test('links prints a table with the baseline, and keeps its record in --out', async () => {
+  const out = join(folder, 'run');
+  const { stdout } = await driftgraph('links', events, '--out', out);
+  expect(stdout).toMatch(/^test +seen pairs +\d+\.\d%/m);
+  expect(JSON.parse(readFileSync(join(out, 'run.json'), 'utf8')).results.events).toBe(150);
+});
+
+test('links refuses events at fewer than three times', async () => {
+  const path = fileOf('two-times.csv', 100, (row) => row % 2);
+  expect(await refusalOf('links', path)).toMatch(/three or more different times/);
+});
+
+testOnRealData('in one epoch TGN beats the baseline on CollegeMsg', async () => {
+  const path = dataPath('collegemsg', 'CollegeMsg.txt.gz');
+  const result = await driftgraphJson(
+    'links',
+    path,
+    '--backbone=tgn',
+    '--epochs=1',
+    '--candidates=1',
+  );
+  expect(result.averagePrecision).toBeGreaterThan(result.seenPairs.averagePrecision + 0.03);
+});
