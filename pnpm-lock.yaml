@@ -65,6 +65,9 @@ importers:
       '@driftgraph/tgc':
         specifier: workspace:^
         version: link:../packages/tgc
+      '@driftgraph/tgn':
+        specifier: workspace:^
+        version: link:../packages/tgn
 
   examples:
     dependencies:
