@@ -1,5 +1,4 @@
 import { createMatrix, type Matrix, type RunOptions } from '@driftgraph/core';
-import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { Grouping } from './group-nodes.ts';
 import { softAssignments } from './soft-assignments.ts';
 
@@ -9,7 +8,6 @@ import { softAssignments } from './soft-assignments.ts';
  */
 export async function regroupNodes(
   embedding: Matrix,
-  graph: TemporalGraph,
   before: Grouping & RunOptions,
 ): Promise<Grouping> {
   const { rows, columns, data } = embedding;

@@ -72,7 +72,7 @@ export async function updateModel(
   stopwatch.lap('training');
 
   const { assignments } = before.grouping;
-  const grouping = await regroupNodes(trained.embeddings, graph, { ...run, ...before.grouping });
+  const grouping = await regroupNodes(trained.embeddings, { ...run, ...before.grouping });
   stopwatch.lap('grouping');
   const moved = assignments.filter(
     (cluster, node) => cluster !== grouping.assignments[node],
