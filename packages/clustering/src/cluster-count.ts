@@ -1,15 +1,13 @@
 import type { Matrix, RunOptions } from '@driftgraph/core';
-import { type StaticGraph, staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
-import { kmeans } from './kmeans.ts';
-
-export interface ClusterCountOptions extends RunOptions {
-  /** The largest number to try. Default 64. */
-  most?: number;
-}
+import { Arena, createControl } from '@driftgraph/kernels';
+import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import type { Cut } from './cuts.ts';
+import { Merger } from './merging.ts';
+import { Proposer } from './proposer.ts';
 
 export interface Candidate {
   readonly clusters: number;
-  /** The evidence for this number: the highest wins. */
+  /** The evidence for this number, on the choice's `basis`. */
   readonly score: number;
   readonly modularity: number;
 }
@@ -18,38 +16,138 @@ export interface ClusterCountChoice {
   readonly clusters: number;
   /** The numbers that were tried, rising. */
   readonly candidates: Candidate[];
-  /** False where the best clusters are no better than those of a random graph. */
+  /**
+   * `saving`: the score is what the clusters save in describing the graph, in nats for each tie, and
+   * the highest wins. `efficiency`, where ever finer clusters go on saving: the score is their
+   * information over ln K, and the largest number within 3% of the highest wins.
+   */
+  readonly basis: 'saving' | 'efficiency';
+  /** False where no clusters save anything, as in a random graph. `clusters` is then a weak guess. */
   readonly hasStructure: boolean;
 }
 
-function modularityOf(graph: StaticGraph, assignments: Int32Array, clusters: number): number {
-  const volumes = new Float64Array(clusters);
-  let [inside, total] = [0, 0];
-  for (let node = 0; node < graph.nodeCount; node++) {
-    volumes[assignments[node]] += graph.degrees[node];
-    total += graph.degrees[node];
-    for (let entry = graph.offsets[node]; entry < graph.offsets[node + 1]; entry++) {
-      if (assignments[graph.neighbours[entry]] === assignments[node])
-        inside += graph.weights[entry];
-    }
-  }
-  return total && volumes.reduce((rest, volume) => rest - (volume / total) ** 2, inside / total);
+interface Evidence {
+  readonly clusters: number;
+  readonly modularity: number;
+  readonly saving: number;
+  readonly efficiency: number;
 }
 
-/** Chooses the number of clusters without labels. */
+const MOST_CLUSTERS = 64;
+const PIECES = 3 * MOST_CLUSTERS;
+/** The first pass. The numbers next to its best are then filled in. */
+const GRID = [
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10,
+  12,
+  14,
+  16,
+  19,
+  22,
+  26,
+  30,
+  35,
+  40,
+  46,
+  54,
+  MOST_CLUSTERS,
+];
+const SETTLING_ITERATIONS = 4;
+const NEAR_BEST = 0.97;
+
+/** Nats for each tie: the log-likelihood ratio of a degree-corrected planted partition to chance. */
+function informationOf({ inside, volumes, total, modularity }: Cut): number {
+  if (modularity <= 0) return 0;
+  const term = (seen: number, chance: number) => (seen > 1e-9 ? seen * Math.log(seen / chance) : 0);
+  let [information, between, betweenByChance] = [0, 1, 1];
+  for (const [cluster, volume] of volumes.entries()) {
+    information += term(inside[cluster] / total, (volume / total) ** 2);
+    between -= inside[cluster] / total;
+    betweenByChance -= (volume / total) ** 2;
+  }
+  return information + term(between, betweenByChance);
+}
+
+function logFactorial(count: number): number {
+  let sum = 0;
+  for (let factor = 2; factor <= count; factor++) sum += Math.log(factor);
+  return sum;
+}
+
+/** The nats that it takes to single out one grouping among those of its sizes. */
+function costOf(sizes: Int32Array): number {
+  const all = logFactorial(sizes.reduce((sum, size) => sum + size));
+  return sizes.reduce((cost, size) => cost - logFactorial(size), all);
+}
+
+function decide(found: Evidence[]): ClusterCountChoice {
+  const evidence = found.toSorted((a, b) => a.clusters - b.clusters);
+  const highest = (key: keyof Evidence) => Math.max(...evidence.map((entry) => entry[key]));
+  const hasStructure = highest('saving') > 0;
+  const endless = evidence.some(
+    ({ clusters, saving }) => clusters === MOST_CLUSTERS && saving > NEAR_BEST * highest('saving'),
+  );
+  const basis = endless ? 'efficiency' : 'saving';
+  const winner = endless
+    ? evidence.findLast(({ efficiency }) => efficiency >= NEAR_BEST * highest('efficiency'))
+    : evidence.find(({ saving }) => saving === highest('saving'));
+  const candidates = evidence.map(({ clusters, modularity, [basis]: score }) => ({
+    clusters,
+    score,
+    modularity,
+  }));
+  return { clusters: winner?.clusters ?? 1, candidates, basis, hasStructure };
+}
+
+/**
+ * Chooses the number of clusters, from 2 to 64, without labels: the embedding proposes groupings,
+ * and the one that describes the graph most briefly wins. A graph of 1 or 2 nodes gets 1.
+ *
+ * @example const { clusters, hasStructure } = await chooseClusterCount(embedding, graph);
+ */
 export async function chooseClusterCount(
   embedding: Matrix,
   graph: TemporalGraph,
-  options: ClusterCountOptions = {},
+  options: RunOptions = {},
 ): Promise<ClusterCountChoice> {
-  const pairs = staticGraph(graph);
-  const most = Math.min(options.most ?? 64, embedding.rows);
-  const candidates: Candidate[] = [];
-  for (let clusters = 1; clusters <= most; clusters += 1 + Math.floor(clusters / 12) * 4) {
-    const { assignments } = await kmeans(embedding, { ...options, clusters, restarts: 2 });
-    const modularity = modularityOf(pairs, assignments, clusters);
-    candidates.push({ clusters, score: modularity, modularity });
+  const control = createControl(options, 'choosing the number of clusters', GRID.length + 1);
+  using arena = new Arena();
+  const settings = { mostClusters: MOST_CLUSTERS, seed: options.seed, control };
+  const proposer = new Proposer(arena, embedding, graph, settings);
+  const ties = Math.max(proposer.pairs.neighbours.length / 2, 1);
+  const pieces = Math.min(PIECES, Math.ceil(graph.nodeCount / 2));
+  const merger = new Merger(await proposer.cutIntoPieces(pieces), 'distance');
+  const untried = new Map<number, Matrix>();
+  for (let clusters = Math.min(MOST_CLUSTERS, pieces); clusters >= 2; clusters--) {
+    untried.set(clusters, merger.mergeTo(clusters));
   }
-  const best = candidates.reduce((a, b) => (b.score > a.score ? b : a));
-  return { clusters: best.clusters, candidates, hasStructure: best.modularity > 0.25 };
+
+  const evidence: Evidence[] = [];
+  const weigh = async (wanted: (clusters: number) => boolean) => {
+    for (const [clusters, centres] of untried) {
+      if (!wanted(clusters)) continue;
+      untried.delete(clusters);
+      const proposal = await proposer.propose(centres, SETTLING_ITERATIONS);
+      const information = informationOf(proposal);
+      evidence.push({
+        clusters,
+        modularity: proposal.modularity,
+        saving: information - costOf(proposal.sizes) / ties,
+        efficiency: information / Math.log(clusters),
+      });
+      await control.pause(1);
+    }
+  };
+  await weigh((clusters) => GRID.includes(clusters));
+  const rough = GRID.indexOf(decide(evidence).clusters);
+  await weigh((clusters) => clusters > GRID[rough - 1] && clusters < (GRID[rough + 1] ?? Infinity));
+  await control.finish();
+  return decide(evidence);
 }

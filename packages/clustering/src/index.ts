@@ -2,7 +2,6 @@ export { alignClusters } from './align-clusters.ts';
 export {
   type Candidate,
   type ClusterCountChoice,
-  type ClusterCountOptions,
   chooseClusterCount,
 } from './cluster-count.ts';
 export { ClusterFollower } from './cluster-follower.ts';
