@@ -61,7 +61,10 @@ export function addMachineFlags(command: Command): Command {
   return command
     .optionsGroup('Machine:')
     .option('--threads <n>', 'changes speed only (default: one per core, up to 8)', wholeNumber())
-    .option('--device <name>', 'where TensorFlow.js models run (default: wasm)');
+    .option(
+      '--device <name>',
+      'for TensorFlow.js: wasm (the default), native, cuda, webgpu or auto',
+    );
 }
 
 /** For every command that writes a folder. */

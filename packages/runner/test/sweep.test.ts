@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runCluster, writeSample } from '@driftgraph/runner';
+import { runCluster, runLinks, writeSample } from '@driftgraph/runner';
 import { runSweep } from '@driftgraph/runner/sweep';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../test/temporary-folder.ts';
@@ -48,6 +48,27 @@ test('a stopped sweep has written what ended, and goes on from there', async () 
   expect(readFileSync(join(out, 'results.csv'), 'utf8').trim().split('\n')).toHaveLength(3);
   expect(await runSweep(grid, { data, out })).toMatchObject({ skipped: 2, failed: 0 });
   await expect(runSweep(grid, { data, out: data })).rejects.toThrow('holds an earlier run');
+});
+
+test('cells can predict links and forecast, and a list can be one value of an option', async () => {
+  const data = await noisyData();
+  const facts = Array.from(
+    { length: 120 },
+    (_, i) => `e${i % 6},r${i % 3},e${(i + 1) % 6},${Math.floor(i / 6)}`,
+  );
+  writeFileSync(join(data, 'facts.csv'), `subject,relation,object,time\n${facts.join('\n')}\n`);
+  const options = { epochs: 1, dimensions: 8 };
+  const machine = { data, threads: 1 };
+  const links = await runSweep({ command: 'links', data: ['events.csv'], options }, machine);
+  const direct = await runLinks(join(data, 'events.csv'), options);
+  expect(links.summary[0].mean.auc).toBe(direct.auc);
+  expect(links.table).toContain('averagePrecision %');
+
+  const without = ['fusion', 'alignment'];
+  const grid = { command: 'forecast', data: ['facts.csv'], options: { ...options, without } };
+  const { results, table } = await runSweep(grid, machine);
+  expect(results).toMatchObject([{ measures: { 'bothWay.filtered.hits1': 1 } }]);
+  expect(table).toContain('mrr %');
 });
 
 test.each([

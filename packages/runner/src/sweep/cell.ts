@@ -66,6 +66,8 @@ const OPTIONS = {
     window: whole,
     layers: whole,
     kernels: whole,
+    fusion: amount,
+    smoothness: amount,
   },
 };
 
@@ -98,6 +100,9 @@ export function checkShape<T>(
 
 export function checkCell(name: string, value: unknown): Cell {
   const { command, files, options, seed } = checkShape(name, cellSchema, value);
+  if (files.features !== undefined && command !== 'cluster') {
+    throw new InputError(`${name}: only cluster takes "features".`);
+  }
   const schema = v.partial(v.strictObject(OPTIONS[command]));
   return { command, files, options: checkShape(name, schema, options) as CellOptions, seed };
 }
