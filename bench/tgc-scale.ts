@@ -4,12 +4,12 @@ import { getDataset } from '@driftgraph/datasets';
 import { runCli, scratchFolder } from './harness.ts';
 
 using folder = scratchFolder();
-const large = join(folder.path, 'large.csv');
-runCli('sample', large, '--nodes', 1_000_000, '--events', 10_000_000, '--communities', 10);
+const large = join(folder.path, 'large');
+runCli('sample', '--out', large, '--nodes', 1_000_000, '--events', 10_000_000, '--communities', 10);
 
 const rates = [
   [(await getDataset('arxivai')).path, 5],
-  [large, 10],
+  [join(large, 'events.csv'), 10],
 ].map(([path, clusters]) => {
   const out = join(folder.path, `run-${clusters}`);
   const { json, seconds, megabytes } = runCli(

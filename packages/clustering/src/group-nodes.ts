@@ -78,7 +78,11 @@ function chooseProposal(proposals: Proposal[]): Proposal {
 }
 
 /** Moves nodes to their likeliest cluster and centres to their nodes, until few move. */
-async function polish(points: PointSet, found: KmeansResult, control: Control): Promise<Grouping> {
+export async function polish(
+  points: PointSet,
+  found: KmeansResult,
+  control: Control,
+): Promise<Grouping> {
   const { rows: clusters, columns } = found.centres;
   using arena = new Arena();
   const model = new Discriminant(arena, points, clusters, control.threads);
