@@ -4,19 +4,26 @@ import { formatColumns, formatCount, formatScores, formatSeconds } from './forma
 const BAR_WIDTH = 20;
 const MOST_SIZES = 20;
 
+type Choice = NonNullable<ModelSummary['choice']>;
+
+const EVIDENCE: Record<Choice['basis'], string> = {
+  saving: 'Evidence is what the clusters save in describing the graph, in nats for each tie.',
+  efficiency:
+    "Evidence is the clusters' information over ln K. The largest K near the best is taken.",
+};
+
 /** The evidence for each number of clusters that was tried. */
-export function describeChoice({
-  clusters,
-  candidates,
-}: NonNullable<ModelSummary['choice']>): string {
+export function describeChoice({ clusters, candidates, basis }: Choice): string {
   const best = Math.max(...candidates.map(({ score }) => score));
   const rows = candidates.map((candidate) => [
     candidate.clusters,
+    candidate.modularity.toFixed(3),
     candidate.score.toFixed(3),
     '#'.repeat(best > 0 ? Math.round((BAR_WIDTH * Math.max(0, candidate.score)) / best) : 0),
     candidate.clusters === clusters ? '<- chosen' : '',
   ]);
-  return formatColumns([['Clusters', 'Evidence', '', ''], ...rows]);
+  const table = formatColumns([['Clusters', 'Modularity', 'Evidence', '', ''], ...rows]);
+  return `${table}\n${EVIDENCE[basis]}`;
 }
 
 /** What `cluster` and `update` print of the model that they made. */

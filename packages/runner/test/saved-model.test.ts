@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { plantedGraph } from '@driftgraph/datasets';
 import { loadBackbone, loadModel, runCluster, saveModel, writeSample } from '@driftgraph/runner';
+import { graphFromEvents } from '@driftgraph/temporal-graph';
 import { fitTgc } from '@driftgraph/tgc';
 import { describe, expect, test, vi } from 'vitest';
 import { temporaryFolder } from '../../../test/temporary-folder.ts';
@@ -43,4 +44,18 @@ describe.each(['htne', 'tgn', 'trend'])('with %s', (backbone) => {
     );
     expect((await run('stopped', true)).equals(await run('unbroken'))).toBe(true);
   });
+});
+
+test('a model of format version 1 still opens, and takes new events', async () => {
+  const model = await loadModel(join(import.meta.dirname, 'fixtures/version-1.driftgraph'));
+  const groups = () => [0, 1].map((cluster) => model.membersOf(cluster).sort().join(' '));
+  expect(groups()).toEqual(['ann bo cy dee', 'wu xi yan']);
+  expect([model.graph.eventCount, model.embeddings.columns]).toEqual([19, 4]);
+  const events = ['wu', 'xi', 'yan'].map((target) => ({ source: 'zoe', target, time: 20 }));
+  expect(await model.update(graphFromEvents(events))).toEqual({
+    newEvents: 3,
+    newNodes: 1,
+    moved: 0,
+  });
+  expect(groups()).toEqual(['ann bo cy dee', 'wu xi yan zoe']);
 });

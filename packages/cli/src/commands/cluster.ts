@@ -11,7 +11,7 @@ import {
 import { describeChoice, describeModel } from '../model-text.ts';
 
 const NO_STRUCTURE =
-  'This graph shows no community structure: no way to split it does better than chance would.';
+  'This graph shows no community structure: no split does better than chance, so the clusters below mean little.';
 
 function describe(summary: ClusterSummary, out?: string): string {
   const { choice } = summary;
