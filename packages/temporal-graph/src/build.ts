@@ -1,6 +1,6 @@
 import { createMatrix, InputError, type Matrix, selectRows, sharedArray } from '@driftgraph/core';
-import { sortEvents } from './event-order.ts';
-import { compareIds, IdDictionary } from './id-dictionary.ts';
+import { sortEvents, sortIds } from './event-order.ts';
+import { IdDictionary } from './id-dictionary.ts';
 import { TemporalGraph } from './temporal-graph.ts';
 
 /** Events in any order. `sources` and `targets` are positions in `ids`, which are all different. */
@@ -53,6 +53,17 @@ function checkColumns({
   }
 }
 
+/** One column at a time, since a short loop lets the processor wait for many reads together. */
+function gather<T extends Int32Array | Float32Array | Float64Array>(
+  values: ArrayLike<number>,
+  positions: Int32Array,
+  into: T,
+): T {
+  // Adding 0 turns −0 into 0.
+  for (let at = 0; at < positions.length; at++) into[at] = values[positions[at]] + 0;
+  return into;
+}
+
 /**
  * Checks and sorts the events, and numbers the nodes in the order of their ids, so that the order
  * of the input leaves no trace. The first `keptNodes` nodes keep their numbers.
@@ -60,29 +71,22 @@ function checkColumns({
 export function graphFromColumns(columns: EventColumns, keptNodes = 0): TemporalGraph {
   checkColumns(columns);
   const { ids, times, weights, eventFeatures, nodeFeatures } = columns;
-  const nodeOrder = Int32Array.from(ids, (_, node) => node);
-  nodeOrder.subarray(keptNodes).sort((a, b) => compareIds(ids[a], ids[b]));
+  const nodeOrder = sortIds(ids, keptNodes);
   const renumbered = new Int32Array(ids.length);
   for (let node = 0; node < ids.length; node++) renumbered[nodeOrder[node]] = node;
 
   const order = sortEvents(columns, renumbered);
-  const sorted = {
-    sources: sharedArray(Int32Array, order.length),
-    targets: sharedArray(Int32Array, order.length),
-    times: sharedArray(Float64Array, order.length),
-    weights: weights && sharedArray(Float32Array, order.length),
-  };
-  for (let event = 0; event < order.length; event++) {
-    const given = order[event];
-    sorted.sources[event] = renumbered[columns.sources[given]];
-    sorted.targets[event] = renumbered[columns.targets[given]];
-    // Adding 0 turns −0 into 0.
-    sorted.times[event] = times[given] + 0;
-    if (weights && sorted.weights) sorted.weights[event] = weights[given];
-  }
+  const inOrder = <T extends Int32Array | Float32Array | Float64Array>(
+    Type: { new (buffer: SharedArrayBuffer): T; BYTES_PER_ELEMENT: number },
+    column: ArrayLike<number>,
+  ) => gather(column, order, sharedArray(Type, order.length));
+  const renumber = (nodes: Int32Array) => gather(renumbered, nodes, nodes);
   return new TemporalGraph({
-    ...sorted,
-    ids: Array.from(nodeOrder, (node) => ids[node]),
+    sources: renumber(inOrder(Int32Array, columns.sources)),
+    targets: renumber(inOrder(Int32Array, columns.targets)),
+    times: inOrder(Float64Array, times),
+    weights: weights && inOrder(Float32Array, weights),
+    ids: ids.map((_, node) => ids[nodeOrder[node]]),
     directed: columns.directed ?? false,
     eventFeatures: eventFeatures && selectRows(eventFeatures, order),
     nodeFeatures: nodeFeatures && selectRows(nodeFeatures, nodeOrder),

@@ -8,107 +8,144 @@ export function compareIds(a: string, b: string): number {
   return a.length - b.length || (a < b ? -1 : a > b ? 1 : 0);
 }
 
+/** A key is this many 32-bit words. A slot is a key with its id's number plus 1, or all zeros. */
+const WORDS = 4;
+const SLOT = WORDS + 1;
+const LONGEST_PACKED = 4 * WORDS - 1;
+const HASHED = -1;
+
 /** Differs from run to run, so that no file is always slow. No result depends on it. */
 const HASH_SEED = (Math.random() * 2 ** 32) | 0;
 
-function hashOf(id: string): number {
-  let hash = HASH_SEED;
-  for (let at = 0; at < id.length; at++) {
-    hash = Math.imul(hash ^ id.charCodeAt(at), 0x5bd1e995);
-    hash ^= hash >>> 15;
-  }
-  return hash;
+function mix(hash: number, bits: number): number {
+  const product = Math.imul(hash ^ bits, 0x5bd1e995);
+  return product ^ (product >>> 15);
 }
 
 /**
- * Numbers ids from 0, in the order in which they are added. It is a hash table of its own since,
- * unlike a Map, it can then look up many ids at once.
+ * The key of a short Latin-1 id is its characters and its length, so finding it reads one place in
+ * memory. Any other id's key is a hash and a mark, and the id is then compared as a string.
+ */
+function writeKey(id: string, keys: Int32Array, start: number): void {
+  const { length } = id;
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = length;
+  let allBits = length > LONGEST_PACKED ? 256 : 0;
+  for (let at = 0; at < length && allBits < 256; at++) {
+    const code = id.charCodeAt(at);
+    allBits |= code;
+    if (at < 4) a = (a << 8) | code;
+    else if (at < 8) b = (b << 8) | code;
+    else if (at < 12) c = (c << 8) | code;
+    else d |= code << (8 * (at - 11));
+  }
+  if (allBits >= 256) {
+    a = HASH_SEED;
+    for (let at = 0; at < length; at++) a = mix(a, id.charCodeAt(at));
+    b = c = 0;
+    d = HASHED;
+  }
+  keys[start] = a;
+  keys[start + 1] = b;
+  keys[start + 2] = c;
+  keys[start + 3] = d;
+}
+
+/** Where the search for a key begins. */
+function homeOf(keys: Int32Array, start: number, slotCount: number): number {
+  const half = mix(mix(HASH_SEED, keys[start]), keys[start + 1]);
+  return SLOT * (mix(mix(mix(half, keys[start + 2]), keys[start + 3]), 0) & (slotCount - 1));
+}
+
+const oneKey = new Int32Array(WORDS);
+
+/**
+ * Numbers ids from 0, in the order in which they are added. With millions of ids, a Map spends its
+ * time waiting for memory, so this is a hash table of its own.
  */
 export class IdDictionary {
   readonly ids: string[] = [];
-  /** Pairs of a hash and its id's number plus 1, or zeros. At most half are in use. */
-  #slots = new Int32Array(32);
+  /** A power of two, of which at most two thirds are in use. */
+  #slotCount = 16;
+  #slots = new Int32Array(SLOT * this.#slotCount);
 
   constructor(ids: Iterable<string> = []) {
-    for (const id of ids) this.#add(id, hashOf(id), false);
+    for (const id of ids) this.add(id);
   }
 
   /** The id's number, or −1. */
   indexOf(id: string): number {
-    return this.#slots[this.#findSlot(id, hashOf(id)) + 1] - 1;
+    writeKey(id, oneKey, 0);
+    const slot = this.#findSlot(id, oneKey, 0, homeOf(oneKey, 0, this.#slotCount));
+    return this.#slots[slot + WORDS] - 1;
   }
 
   /** The id's number, new if need be. */
   add(id: string): number {
-    return this.#add(id, hashOf(id), true);
+    this.#makeRoom(1);
+    writeKey(id, oneKey, 0);
+    return this.#add(id, oneKey, 0, homeOf(oneKey, 0, this.#slotCount));
   }
 
-  /**
-   * The numbers of a few hundred ids, as `add` gives them. With millions of ids the time goes on
-   * waiting for memory, and short loops let the processor wait for many reads together.
-   */
+  /** The numbers of a few hundred ids, as `add` gives them, but sooner. */
   addAll(batch: readonly string[]): Int32Array {
-    const { ids } = this;
+    this.#makeRoom(batch.length);
     const slots = this.#slots;
-    const mask = slots.length - 2;
-    const hashes = new Int32Array(batch.length);
+    const keys = new Int32Array(WORDS * batch.length);
+    const homes = new Int32Array(batch.length);
     const numbers = new Int32Array(batch.length);
-    for (let i = 0; i < batch.length; i++) hashes[i] = hashOf(batch[i]);
-    // This loop only brings the slots into the cache, as the one over lengths does the strings.
-    for (let i = 0; i < batch.length; i++) numbers[i] = slots[(hashes[i] & mask) + 1] - 1;
     for (let i = 0; i < batch.length; i++) {
-      let slot = hashes[i] & mask;
-      while (slots[slot + 1] !== 0 && slots[slot] !== hashes[i]) slot = (slot + 2) & mask;
-      numbers[i] = slots[slot + 1] - 1;
+      writeKey(batch[i], keys, WORDS * i);
+      homes[i] = homeOf(keys, WORDS * i, this.#slotCount);
     }
-    for (let i = 0; i < batch.length; i++) {
-      if (numbers[i] >= 0 && ids[numbers[i]].length !== batch[i].length) numbers[i] = -1;
-    }
-    for (let i = 0; i < batch.length; i++) {
-      if (numbers[i] >= 0 && ids[numbers[i]] === batch[i]) continue;
-      numbers[i] = this.#add(batch[i], hashes[i], true);
-    }
+    // This only brings the slots into the cache: in a short loop, the waits for memory overlap.
+    for (let i = 0; i < batch.length; i++) numbers[i] = slots[homes[i]] ^ slots[homes[i] + WORDS];
+    for (let i = 0; i < batch.length; i++)
+      numbers[i] = this.#add(batch[i], keys, WORDS * i, homes[i]);
     return numbers;
   }
 
   /** The id's slot, or the free one where it belongs. */
-  #findSlot(id: string, hash: number): number {
+  #findSlot(id: string, keys: Int32Array, start: number, home: number): number {
     const slots = this.#slots;
-    const mask = slots.length - 2;
-    let slot = hash & mask;
-    while (
-      slots[slot + 1] !== 0 &&
-      (slots[slot] !== hash || this.ids[slots[slot + 1] - 1] !== id)
-    ) {
-      slot = (slot + 2) & mask;
+    for (let slot = home; ; slot = slot + SLOT < slots.length ? slot + SLOT : 0) {
+      const number = slots[slot + WORDS] - 1;
+      if (number < 0) return slot;
+      const isSameKey =
+        slots[slot] === keys[start] &&
+        slots[slot + 1] === keys[start + 1] &&
+        slots[slot + 2] === keys[start + 2] &&
+        slots[slot + 3] === keys[start + 3];
+      if (isSameKey && (keys[start + 3] !== HASHED || this.ids[number] === id)) return slot;
     }
-    return slot;
   }
 
-  #add(id: string, hash: number, copy: boolean): number {
-    const slot = this.#findSlot(id, hash);
-    if (this.#slots[slot + 1] !== 0) return this.#slots[slot + 1] - 1;
-    if (this.ids.length === MOST_IDS) {
-      throw new InputError(`There are more than ${MOST_IDS} different ids, which is the limit.`);
+  #add(id: string, keys: Int32Array, start: number, home: number): number {
+    const slots = this.#slots;
+    const slot = this.#findSlot(id, keys, start, home);
+    if (slots[slot + WORDS] === 0) {
+      if (this.ids.length === MOST_IDS) {
+        throw new InputError(`There are more than ${MOST_IDS} different ids, which is the limit.`);
+      }
+      for (let word = 0; word < WORDS; word++) slots[slot + word] = keys[start + word];
+      // V8 keeps a substring of 13 characters or more as a view, which would hold on to a whole file.
+      slots[slot + WORDS] = this.ids.push(id.length > 12 ? JSON.parse(JSON.stringify(id)) : id);
     }
-    // V8 keeps a substring of 13 characters or more as a view, which would hold on to a whole file.
-    const count = this.ids.push(copy && id.length > 12 ? JSON.parse(JSON.stringify(id)) : id);
-    this.#slots[slot] = hash;
-    this.#slots[slot + 1] = count;
-    if (4 * count > this.#slots.length) this.#grow();
-    return count - 1;
+    return slots[slot + WORDS] - 1;
   }
 
-  #grow(): void {
+  #makeRoom(extra: number): void {
     const old = this.#slots;
-    const slots = new Int32Array(2 * old.length);
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = old[from] & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
+    while (1.5 * (this.ids.length + extra) > this.#slotCount) this.#slotCount *= 2;
+    if (old.length === SLOT * this.#slotCount) return;
+    const slots = new Int32Array(SLOT * this.#slotCount);
+    for (let from = 0; from < old.length; from += SLOT) {
+      if (old[from + WORDS] === 0) continue;
+      let slot = homeOf(old, from, this.#slotCount);
+      while (slots[slot + WORDS] !== 0) slot = (slot + SLOT) % slots.length;
+      for (let word = 0; word < SLOT; word++) slots[slot + word] = old[from + word];
     }
     this.#slots = slots;
   }

@@ -1,5 +1,5 @@
 import { createMatrix } from '@driftgraph/core';
-import { graphFromColumns, IdDictionary } from '@driftgraph/temporal-graph';
+import { compareIds, graphFromColumns, IdDictionary } from '@driftgraph/temporal-graph';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
@@ -39,13 +39,30 @@ test('events come out as a plain comparison sort orders them, for times of any s
 test('ids get the numbers that a Map would give them, one at a time or in batches', () => {
   const dictionary = new IdDictionary();
   const numbers = new Map<string, number>();
-  // This many ids include some with equal 32-bit hashes.
+  // This many long ids include some with equal 32-bit hashes.
+  const idOf = (n: number) => `${['', 'ÿ', 'Ā', 'a rather long id ', 'fourteen '][n % 5]}${n}`;
   for (let first = 0; first < 400_000; first += 500) {
-    const batch = Array.from({ length: 500 }, (_, i) => `id-${((first + i) * 7919) % 250_007}`);
+    const batch = Array.from({ length: 500 }, (_, i) => idOf(((first + i) * 7919) % 250_007));
     const expected = batch.map((id) => numbers.get(id) ?? numbers.set(id, numbers.size).size - 1);
     const given = first % 1500 ? dictionary.addAll(batch) : batch.map((id) => dictionary.add(id));
     expect(given.join()).toBe(expected.join());
   }
-  expect(dictionary.indexOf('id-7919')).toBe(1);
-  expect(dictionary.indexOf('id-')).toBe(-1);
+  expect(dictionary.indexOf('fourteen 7919')).toBe(1);
+  expect(dictionary.indexOf('fourteen')).toBe(-1);
+});
+
+test('nodes are numbered as compareIds orders them, after those that keep their numbers', () => {
+  const id = fc.string({ unit: fc.constantFrom('\0', 'a', 'b', 'ÿ', '\uffff'), maxLength: 8 });
+  fc.assert(
+    fc.property(
+      fc.uniqueArray(id, { minLength: 3, maxLength: 300, size: 'max' }),
+      fc.nat(3),
+      (ids, kept) => {
+        const graph = graphFromColumns({ ids, sources: [0], targets: [1], times: [0] }, kept);
+        expect(graph.ids).toEqual([...ids.slice(0, kept), ...ids.slice(kept).sort(compareIds)]);
+        expect(new IdDictionary(ids).ids).toEqual(ids);
+      },
+    ),
+    { seed: 1, numRuns: 40 },
+  );
 });

@@ -6,6 +6,7 @@ import { peek } from './peek.ts';
 
 /** Small enough that a chunk's rows are garbage before the collector would move them. */
 const CHUNK_BYTES = 2 ** 16;
+const READ_BYTES = 2 ** 20;
 const MAGIC_BYTES = 8;
 
 export type Chunks = AsyncIterable<Uint8Array>;
@@ -41,10 +42,10 @@ const OTHER_FORMATS: [magic: string, remedy: string][] = [
   ['BZh91AY&', 'compressed with bzip2. Decompress it'],
 ];
 
-async function* readChunks(file: FileHandle): Chunks {
-  const readNext = () => file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES);
-  for (let chunk = await readNext(); chunk.bytesRead > 0; chunk = await readNext()) {
-    yield chunk.buffer.subarray(0, chunk.bytesRead);
+async function* readPieces(file: FileHandle): Chunks {
+  const readNext = () => file.read(Buffer.allocUnsafe(READ_BYTES), 0, READ_BYTES);
+  for (let piece = await readNext(); piece.bytesRead > 0; piece = await readNext()) {
+    yield piece.buffer.subarray(0, piece.bytesRead);
   }
 }
 
@@ -102,7 +103,9 @@ async function withFile<T>(path: string, use: (input: ByteInput) => Promise<T>):
   try {
     file = await open(path);
     const isRegular = (await file.stat()).isFile();
-    return await use(await identify(readChunks(file), path, isRegular ? path : undefined));
+    return await use(
+      await identify(asChunks(readPieces(file)), path, isRegular ? path : undefined),
+    );
   } catch (cause) {
     const fault = FILE_FAULTS[(cause as NodeJS.ErrnoException).code ?? ''];
     throw fault ? new InputError(fault.split('NAME').join(path), { cause }) : cause;

@@ -55,7 +55,8 @@ export async function* textBlocks(input: ByteInput, encoding = 'utf-8'): AsyncIt
         `${input.name}, line ${firstLine - 1 + countLines(text.slice(0, nul))}: there is a NUL character, which text does not have. Remove it or, if the file is UTF-16, pass --encoding utf-16le.`,
       );
     }
-    const block = { text: text.normalize(), firstLine, lineCount: countLines(text) };
+    const composed = /[\u0300-\uffff]/.test(text) ? text.normalize() : text;
+    const block = { text: composed, firstLine, lineCount: countLines(text) };
     firstLine += block.lineCount;
     return block;
   };

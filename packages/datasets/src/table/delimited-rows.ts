@@ -1,3 +1,4 @@
+import type { ParseResult, Parser } from 'papaparse';
 import type { TextBlock } from '../input/text-blocks.ts';
 import { LONGEST_LINE } from '../limits.ts';
 import type { Row, RowBatches } from './row.ts';
@@ -7,8 +8,6 @@ import { type Dialect, RowScanner } from './row-scanner.ts';
 const LINES_BEFORE_PARSER = 2000;
 
 const SPACE_BY_QUOTE = /[^\S\n\t]"|"[^\S\n\t]/;
-const ANY_SPACE = /[^\S\n]/;
-const SPACE_BUT_TAB = /[^\S\n\t]/;
 const UNEVEN_SPACE = /[^\S\n ]|"| [ \n]|\n |^ | $/;
 
 /** Whether a CSV parser reads the text as `RowScanner` does, given that it finds a row per line. */
@@ -22,16 +21,22 @@ function isRegular(text: string, { delimiter, marks, spacedDates }: Dialect): bo
   return !SPACE_BY_QUOTE.test(text) && (delimiter === '\t' || !text.includes('\t'));
 }
 
-async function parseRegular(block: TextBlock, delimiter: string): Promise<Row[] | undefined> {
+/** Searching for one character at a time is many times quicker than a pattern for all spaces. */
+const mayHavePadding = (text: string, delimiter: string) =>
+  [...' \t\v\f\xa0'].some((space) => space !== delimiter && text.includes(space)) ||
+  /[\u0100-\uffff]/.test(text);
+
+/** One serves the whole file. `Papa.parse` would keep each block's rows until a full collection. */
+async function createParser(delimiter: string): Promise<Parser> {
   const { default: Papa } = await import('papaparse');
+  return new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
+}
+
+function parseRegular(parser: Parser, block: TextBlock, delimiter: string): Row[] | undefined {
   const { text, firstLine, lineCount } = block;
-  const { data, errors } = Papa.parse<string[]>(text, {
-    delimiter,
-    newline: '\n',
-    fastMode: false,
-  });
+  const { data, errors }: ParseResult<string[]> = parser.parse(text, 0, false);
   if (errors.length > 0 || data.length !== lineCount) return undefined;
-  if (delimiter !== ' ' && (delimiter === '\t' ? SPACE_BUT_TAB : ANY_SPACE).test(text)) {
+  if (delimiter !== ' ' && mayHavePadding(text, delimiter)) {
     for (const cells of data) {
       for (let column = 0; column < cells.length; column++) cells[column] = cells[column].trim();
     }
@@ -44,15 +49,17 @@ export async function* delimitedRows(
   blocks: AsyncIterable<TextBlock>,
   dialect: Dialect,
 ): RowBatches {
+  let parser: Parser | undefined;
   let waiting = { rest: '', restLine: 0 };
   for await (const block of blocks) {
     const { rest, restLine } = waiting;
-    const regular =
-      !rest && block.firstLine > LINES_BEFORE_PARSER && isRegular(block.text, dialect);
-    const rows = regular && (await parseRegular(block, dialect.delimiter));
-    if (rows) {
-      yield rows;
-      continue;
+    if (!rest && block.firstLine > LINES_BEFORE_PARSER && isRegular(block.text, dialect)) {
+      parser ??= await createParser(dialect.delimiter);
+      const rows = parseRegular(parser, block, dialect.delimiter);
+      if (rows) {
+        yield rows;
+        continue;
+      }
     }
     const text = rest ? `${rest}\n${block.text}` : block.text;
     const scanner = new RowScanner(text, rest ? restLine : block.firstLine, dialect);

@@ -1,6 +1,6 @@
 type TypedArray = Int32Array | Float32Array | Float64Array;
 
-/** A typed array that doubles as it fills. */
+/** A typed array that grows as it fills. */
 export class GrowingArray<T extends TypedArray> {
   length = 0;
   #data: T;
@@ -14,7 +14,7 @@ export class GrowingArray<T extends TypedArray> {
   }
 
   push(value: number): void {
-    if (this.length === this.#data.length) this.#data = this.#copyData(2 * this.length);
+    if (this.length === this.#data.length) this.#grow();
     this.#data[this.length++] = value;
   }
 
@@ -28,6 +28,11 @@ export class GrowingArray<T extends TypedArray> {
     copy.#data = this.#copyData(this.#data.length);
     copy.length = this.length;
     return copy;
+  }
+
+  /** Room that is never written takes no memory, so large steps only save copying. */
+  #grow(): void {
+    this.#data = this.#copyData((this.length < 2 ** 24 ? 4 : 2) * this.length);
   }
 
   #copyData(capacity: number): T {
