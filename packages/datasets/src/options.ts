@@ -33,7 +33,7 @@ export interface TimedOptions extends TableOptions {
   /** The columns' names, for a file with no header line. */
   header?: readonly string[];
   dateOrder?: DateOrder;
-  /** `number` keeps numbers as they are. The others become Unix seconds. */
+  /** `number` keeps numbers as they are. The rest become Unix seconds; `date` is any spelling. */
   timeFormat?: TimeFormat;
 }
 

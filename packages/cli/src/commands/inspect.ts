@@ -4,11 +4,8 @@ import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import { addReadingFlags } from '../flags.ts';
 import { formatColumns, formatCount } from '../format.ts';
 
-/** From 1979 to 2100, where a plain number is most likely a Unix time. */
-const isUnixTime = (time: number) => time >= 3e8 && time <= 4.11e9;
-
 function formatSpan({ graph: { start, end }, layout }: LoadedEvents): string {
-  const isDated = layout.timeFormat !== 'number' || (isUnixTime(start) && isUnixTime(end));
+  const isDated = layout.timeFormat !== 'number';
   const [first, last] = [start, end].map((time) =>
     new Date(1000 * time).toJSON()?.replace('.000', ''),
   );

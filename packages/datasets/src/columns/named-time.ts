@@ -16,9 +16,10 @@ export function findNamedTime(table: Table, taken: readonly number[]): number[] 
     const { rank, clock } = profileColumn(table.sample, column);
     const place = TIMES.indexOf(simple);
     const named = place >= 0 ? 2 : TIME_WORD.test(name) ? 1 : 0;
-    const dated = !clock && (rank === DATES || (rank === UNIX && !/id$/.test(simple)));
-    // A column of dates outranks one that is merely called "time", which may hold durations.
-    const score = (dated ? 4 : 0) + (named && rank === TEXT ? 0.5 : named);
+    const dated = !clock && (rank === DATES || (rank === UNIX && named > 0));
+    // Dates outrank a column that is merely called "time", which may hold durations.
+    const isSure = dated ? named > 0 : /^(?:t|ts|timestamp)$/.test(simple) && rank > TEXT;
+    const score = isSure ? 4 + named : dated ? 1.5 : rank === TEXT ? named / 4 : named;
     return score > 0 ? { column, name, place, clock, dated, score } : [];
   });
   const top = Math.max(...columns.map(({ score }) => score));

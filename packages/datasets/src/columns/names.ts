@@ -3,7 +3,8 @@ const words = (text: string) => text.split(' ');
 /** Names that go together: those of sources, and those of targets. */
 export const PAIRS: readonly (readonly [string[], string[]])[] = [
   [words('source src origin orig quelle'), words('target tgt trg dst dest destination sink ziel')],
-  [words('from von de'), words('to an nach a')],
+  [words('from'), words('to')],
+  [words('von'), words('an nach')],
   [words('sender absender'), words('recipient receiver empfänger')],
   [words('caller'), words('callee called receiver')],
   [words('follower'), words('followee followed following')],
@@ -13,19 +14,19 @@ export const PAIRS: readonly (readonly [string[], string[]])[] = [
   [words('ego'), words('alter')],
   [words('head'), words('tail')],
   [words('subject'), words('object')],
-  [words('onset start'), words('terminus end')],
+
   [words('u'), words('v i')],
   [words('i'), words('j')],
 ];
 
-export const USERS: string[] = words('user customer');
+export const USERS: string[] = words('user customer client visitor student author');
 export const ITEMS: string[] = words(
-  'item product movie page song track artist book business article subreddit',
+  'item product movie page song track artist book film video game app post thread topic tag article paper document question course subreddit repo business merchant shop store venue place location sku',
 );
 
 /** From the surest to the least sure. */
 export const TIMES: string[] = words(
-  'timestamp datetime unixtime unixts epoch ts date time t when sent createdat created zeit datum fecha year day month week snapshot timestep step',
+  'timestamp datetime unixtime unixts epoch ts date time t when sent createdat created zeitpunkt zeit datum fecha year day month week snapshot timestep step',
 );
 export const WEIGHTS: string[] = words('weight weights w wt edgeweight gewicht');
 /** Numbers that are known not to be times or ids. */
@@ -64,7 +65,7 @@ export function stemsOf(name: string): string[] {
 }
 
 const KNOWN = new Set([
-  ...PAIRS.flat(2).filter((name) => !['a', 'an', 'de'].includes(name)),
+  ...PAIRS.flat(2),
   ...[USERS, ITEMS, TIMES, WEIGHTS, MEASURES, NODES, LABELS, WINDOWS].flat(),
   ...[SUBJECTS, RELATIONS, OBJECTS].flat().filter((name) => name.length > 1),
 ]);

@@ -39,7 +39,7 @@ function numberedPairs(header: readonly string[]): number[][] {
   const names = header.map((name) => stemsOf(name).at(-1) ?? '');
   return names.flatMap((name, source) => {
     const partner = name.replace(/1$/, '2').replace(/a$/, 'b');
-    const target = partner === name ? -1 : names.indexOf(partner);
+    const target = partner === name || name.length < 2 ? -1 : names.indexOf(partner);
     const isOneOfMany = names.includes(name.replace(/1$/, '3').replace(/a$/, 'c'));
     const isOther = /feat|class|label|group|time|date|attr|^[cfx]1$/.test(name);
     return target < 0 || isOneOfMany || isOther ? [] : [[source, target]];
@@ -56,7 +56,11 @@ function findNamedPair(table: Table, names: readonly string[]): number[] | undef
     columnsNamed(header, sources).flatMap((source) =>
       columnsNamed(header, targets).map((target) => [source, target]),
     );
-  const tiers = [PAIRS.flatMap(pairsOf), pairsOf([USERS, ITEMS]), numberedPairs(header)];
+  // Bare, these two are times. In start_station and end_station they are places.
+  const places = pairsOf([['start'], ['end']]).filter(
+    ([start]) => simplifyName(header[start]) !== 'start',
+  );
+  const tiers = [PAIRS.flatMap(pairsOf), pairsOf([USERS, ITEMS]), numberedPairs(header), places];
   const pairs = tiers.find((tier) => tier.length > 0) ?? [];
   if (pairs.length > 1) {
     const [one, other] = pairs.map((pair) =>
@@ -82,7 +86,9 @@ function findLoosePair(header: readonly string[], time: number[]): number[] | un
     time.includes(column) || others.includes(simplifyName(name)) ? [] : column,
   );
   if (left.length !== 2) return undefined;
-  return sources[0] === left[1] || targets[0] === left[0] ? left.toReversed() : left;
+  const isSide = (column: number, side: number) =>
+    PAIRS.some((pair) => pair[side].includes(simplifyName(header[column])));
+  return isSide(left[1], 0) || isSide(left[0], 1) ? left.toReversed() : left;
 }
 
 async function findNamedOrder(table: Table, header: readonly string[]): Promise<EventOrder> {
@@ -97,7 +103,8 @@ async function findNamedOrder(table: Table, header: readonly string[]): Promise<
     throw table.refuse(`a source or a target column is missing. ${listColumns(table)} ${ASK}`);
   }
   const weight = firstNamed(header, WEIGHTS, [source, target, ...time]);
-  const hasWeights = weight >= 0 && table.sample.some(({ cells }) => cells[weight]);
+  const { rows } = await table.lookAhead(weight < 0 ? 1 : 2000);
+  const hasWeights = rows.some(({ cells }) => cells[weight]);
   return { source, target, time, weight: hasWeights ? weight : undefined };
 }
 
@@ -147,7 +154,7 @@ export async function findEventColumns(
   const isNamed = (column: number, names: string[]) =>
     stemsOf(header?.[column] ?? '').some((stem) => names.includes(stem));
   const hasTwoKinds =
-    (isNamed(order.source, USERS) && isNamed(order.target, ITEMS)) ||
+    [USERS, ITEMS].every((names) => isNamed(order.source, names) || isNamed(order.target, names)) ||
     table.comments.some((comment) => KONECT.exec(comment)?.[1] === 'bip');
   return { ...order, features, hasTwoKinds };
 }

@@ -1,10 +1,9 @@
-import { InputError } from '@driftgraph/core';
 import { IdDictionary } from '@driftgraph/temporal-graph';
 import { noteOddIds, restoreIds } from '../nodes/ids.ts';
+import { MarkedRows } from '../table/marked-rows.ts';
 import type { Row } from '../table/row.ts';
 import type { Table } from '../table/table.ts';
 import { GrowingArray } from '../values/growing-array.ts';
-import { quote } from '../wording.ts';
 
 export interface NodePairs {
   readonly ids: readonly string[];
@@ -14,8 +13,6 @@ export interface NodePairs {
 
 const IDS_AT_ONCE = 512;
 
-const isNumeral = (id: string) => /^\d+$/.test(id);
-
 /** The sources and targets of events, numbered as they come. */
 export class NodeColumns {
   readonly #dictionary = new IdDictionary();
@@ -23,10 +20,7 @@ export class NodeColumns {
   readonly #targets = new GrowingArray(Int32Array);
   /** Sources and targets in turn, not yet numbered. */
   #waiting: string[] = [];
-  /** The first cells of rows that start as comments do. */
-  readonly #markedIds = new Set<string>();
-  #markedCount = 0;
-  #firstMarked?: Row;
+  readonly #marked = new MarkedRows();
 
   get length(): number {
     return this.#sources.length + this.#waiting.length / 2;
@@ -34,10 +28,7 @@ export class NodeColumns {
 
   push(source: string, target: string, row: Row): void {
     if (this.#waiting.push(source, target) === IDS_AT_ONCE) this.#numberWaiting();
-    if (row.marked === undefined) return;
-    this.#firstMarked ??= row;
-    this.#markedCount++;
-    this.#markedIds.add(row.cells[0]);
+    this.#marked.add(row);
   }
 
   #numberWaiting(): void {
@@ -49,41 +40,13 @@ export class NodeColumns {
     this.#waiting = [];
   }
 
-  /** `#ann,bo,3` is a hashtag's row or a row put aside. The other rows usually tell which. */
-  #checkMarkedRows(table: Table): void {
-    const row = this.#firstMarked;
-    if (!row) return;
-    const dictionary = this.#dictionary;
-    const marked = new Set([...this.#markedIds].map((id) => dictionary.indexOf(id)));
-    let uses = 0;
-    for (const { values } of [this.#sources, this.#targets]) {
-      for (const node of values) if (marked.has(node)) uses++;
-    }
-    const isUnmarked = (id: string) => !this.#markedIds.has(id);
-    const looksPutAside = (id: string) =>
-      isNumeral(id.slice(1)) || dictionary.indexOf(id.slice(1)) >= 0;
-    const hasTags =
-      uses > this.#markedCount || dictionary.ids.some((id) => /^[#%]/.test(id) && isUnmarked(id));
-    const isDoubtful =
-      !hasTags &&
-      this.#markedCount < this.length &&
-      ([...this.#markedIds].some(looksPutAside) ||
-        dictionary.ids.filter(isUnmarked).every(isNumeral));
-    const [first] = row.cells;
-    if (isDoubtful || marked.has(-1)) {
-      throw new InputError(
-        `${table.place(row.line)}: ${quote(row.marked ?? '')} could be a comment or an event. Pass --comments '${first[0]}' to skip such lines, or --comments none to read them.`,
-      );
-    }
-    table.note(`lines that start as ${quote(first)} does are read as events, not as comments.`);
-  }
-
   finish(table: Table): NodePairs {
     this.#numberWaiting();
-    this.#checkMarkedRows(table);
+    const [sources, targets] = [this.#sources.values, this.#targets.values];
+    this.#marked.check(table, this.#dictionary, [sources, targets]);
     const ids = restoreIds(table, this.#dictionary.ids);
     noteOddIds(table, ids);
-    return { ids, sources: this.#sources.values, targets: this.#targets.values };
+    return { ids, sources, targets };
   }
 }
 

@@ -76,11 +76,14 @@ function describeChoice(table: Table, columns: EventColumns, isWeighted: boolean
 }
 
 async function readTable(table: Table, options: EventOptions) {
-  const columns = await findEventColumns(table, options);
   const keysAtFirst = table.header?.length ?? 0;
+  const columns = await findEventColumns(table, options);
   const { pairs, layout: timeLayout, ...values } = await readRows(table, columns, options);
   if (!options.columns) {
-    if (firstNamed(table.header?.slice(keysAtFirst) ?? [], WEIGHTS) >= 0) {
+    if (
+      columns.weight === undefined &&
+      firstNamed(table.header?.slice(keysAtFirst) ?? [], WEIGHTS) >= 0
+    ) {
       throw table.refuse('only later records have a weight. Give the first record one too.');
     }
     table.notes.unshift(`${table.name}: ${describeChoice(table, columns, !!values.weights)}`);

@@ -4,11 +4,11 @@ import { type FactSplits, factsFromColumns, IdDictionary } from '@driftgraph/tem
 import { nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
 import { restoreIds } from '../nodes/ids.ts';
 import type { ColumnName, Source, TimedOptions } from '../options.ts';
+import { MarkedRows } from '../table/marked-rows.ts';
 import { withTable } from '../table/open-table.ts';
 import type { Table } from '../table/table.ts';
 import { GrowingArray } from '../values/growing-array.ts';
 import { TimeColumn } from '../values/time-column.ts';
-import { quote } from '../wording.ts';
 import { findFactColumns } from './fact-columns.ts';
 import { findFactFiles, readCounts, readNames } from './fact-folder.ts';
 
@@ -45,6 +45,7 @@ async function readTable(
   }
   const [subjects, kinds, objects] = columns.map(() => new GrowingArray(Int32Array));
   const timeColumn = new TimeColumn(table, time, options);
+  const marked = new MarkedRows();
   await table.forEachRow((row) => {
     const { cells } = row;
     const empty = columns.find((column) => !cells[column]);
@@ -54,16 +55,13 @@ async function readTable(
       timeColumn.truncate(subjects.length);
       return problem;
     }
-    if (row.marked && entities.indexOf(cells[subject].slice(1)) >= 0) {
-      throw new InputError(
-        `${table.place(row.line)}: ${quote(row.marked)} could be a comment or a fact. Pass --comments '${row.marked[0]}' to skip such lines, or --comments none to read them.`,
-      );
-    }
+    marked.add(row);
     subjects.push(entities.add(cells[subject]));
     kinds.push(relations.add(cells[relation]));
     objects.push(entities.add(cells[object]));
     return undefined;
   });
+  marked.check(table, entities, [subjects.values, objects.values]);
   const { times, layout: timeLayout } = timeColumn.finish(table);
   const { encoding, delimiter, comments } = options;
   const names = [

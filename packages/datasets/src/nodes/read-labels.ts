@@ -37,7 +37,7 @@ function findLabelColumns(table: Table, taken: number[]): number[] {
   }
   if (node < 0) node = free.shift() as number;
   if (label < 0) label = free[0];
-  if (needed > 0 && table.width > taken.length + 2) {
+  if (needed > 0 && (table.header || table.width > taken.length + 2)) {
     table.note(
       `nodes are ${table.describeColumn(node)}, and labels ${table.describeColumn(label)}.`,
     );

@@ -8,6 +8,7 @@ import { type Dialect, RowScanner } from './row-scanner.ts';
 const LINES_BEFORE_PARSER = 2000;
 
 const SPACE_BY_QUOTE = /[^\S\n\t]"|"[^\S\n\t]/;
+const TAB_IN_QUOTES = /(?:^|\t)"\t|\t"(?:\t|$)/m;
 const UNEVEN_SPACE = /[^\S\n ]|"| [ \n]|\n |^ | $/;
 
 /** Whether a CSV parser reads the text as `RowScanner` does, given that it finds a row per line. */
@@ -18,7 +19,8 @@ function isRegular(text: string, { delimiter, marks, spacedDates }: Dialect): bo
   if ([...marks].some(hasMark)) return false;
   if (delimiter === ' ') return !spacedDates && !UNEVEN_SPACE.test(text);
   if (!text.includes('"')) return true;
-  return !SPACE_BY_QUOTE.test(text) && (delimiter === '\t' || !text.includes('\t'));
+  if (SPACE_BY_QUOTE.test(text)) return false;
+  return delimiter === '\t' ? !TAB_IN_QUOTES.test(text) : !text.includes('\t');
 }
 
 /** Searching for one character at a time is many times quicker than a pattern for all spaces. */

@@ -53,21 +53,31 @@ export function findDialect(head: string, kind: TableKind, options: TableOptions
   const { comments } = options;
   // A backtick starts the fence around a table copied from Markdown.
   const marks = comments === 'none' ? '' : (comments ?? '#%`');
-  const spacedDates = DATE_WITH_SPACES.test(head);
+  // A header may name a date and its time of day as one column, or as two.
+  const datings = DATE_WITH_SPACES.test(head) ? [true, false] : [false];
   const given = options.delimiter ?? /^"?sep=(.)"?$/im.exec(head.split('\n', 1)[0])?.[1];
   const [best, ...others] = (given === undefined ? DELIMITERS : [checkDelimiter(given)])
     .filter((delimiter) => given !== undefined || delimiter === ' ' || head.includes(delimiter))
-    .map((delimiter) => {
-      const { rows: all } = new RowScanner(head, 1, { delimiter, marks, spacedDates }).scan(true);
+    .flatMap((delimiter) =>
+      (delimiter === ' ' ? datings : [false]).map((spacedDates) => ({
+        delimiter,
+        marks,
+        spacedDates,
+      })),
+    )
+    .map((dialect) => {
+      const { rows: all } = new RowScanner(head, 1, dialect).scan(false);
       const rows = all.filter((row) => !isBlank(row) && mayBeData(row));
       const score = scoreFit(rows, kind);
       // Spaces are inside so many values that they must fit clearly better.
-      return { delimiter, rows, score: delimiter === ' ' ? score - 0.55 : score };
+      return { dialect, rows, score: dialect.delimiter === ' ' ? score - 0.55 : score };
     })
     .sort((a, b) => b.score - a.score);
-  const spaced = others.find(({ delimiter }) => delimiter === ' ');
-  const { delimiter, rows } =
-    best.delimiter === '\t' && spaced && mixesTabsAndSpaces(best.rows, spaced.rows) ? spaced : best;
+  const spaced = others.find(({ dialect }) => dialect.delimiter === ' ');
+  const { dialect, rows } =
+    best.dialect.delimiter === '\t' && spaced && mixesTabsAndSpaces(best.rows, spaced.rows)
+      ? spaced
+      : best;
   const body = rows.filter((row) => countFilled(row) >= 2);
-  return { delimiter, marks, spacedDates, shape: shapeOf(body.length > 1 ? body.slice(1) : body) };
+  return { ...dialect, shape: shapeOf(body.length > 1 ? body.slice(1) : body) };
 }

@@ -60,7 +60,7 @@ function isSizeLine(row: Row, above: Row[], next?: Row): boolean {
 /** The names in a comment such as `# FromNodeId ToNodeId Time`, if it has one for each column. */
 function namesInComment({ marked = '' }: Row, width: number): Row | undefined {
   const text = marked.replace(/^[#%\s]+(?:(?:fields|columns|format)\b:?\s*)?/i, '').trim();
-  const cells = text.split(/[\t,;|]/.test(text) ? /\s*[\t,;|]\s*/ : /\s+/);
+  const cells = text.split(/[\t,;|]/.test(text) ? /[\t,;|]/ : /\s+/).map((cell) => cell.trim());
   return cells.length === width ? { cells, line: 0 } : undefined;
 }
 
@@ -100,7 +100,7 @@ function findKnownHeader(rows: Row[], kind: TableKind): number {
 }
 
 /** Tells titles, the header and the first row apart, among the first lines that are not blank. */
-export function findHeading(head: Row[], kind: TableKind): Heading {
+export function findHeading(head: Row[], kind: TableKind, delimiter?: string): Heading {
   const rows = head.filter((row) => mayBeData(row) && (!row.marked || countFilled(row) >= 2));
   const plain = rows.filter((row) => row.marked === undefined);
   const startAt = (index: number, header?: string[]): Heading => ({
@@ -115,9 +115,12 @@ export function findHeading(head: Row[], kind: TableKind): Heading {
 
   const width = commonest((plain.length > 0 ? plain : rows).map(({ cells }) => cells.length));
   const known = findKnownHeader(rows, kind);
-  const isComment = known >= 0 && rows[known].marked && rows[known].cells.length > width;
-  if (known >= 0 && !isComment && rows[known].cells.length <= width + 1) return headedAt(known);
-  if (known >= 0 && !isComment && known === rows.length - 1) return headedAt(known);
+  if (known >= 0) {
+    // Between spaces, a sentence or names with spaces in them make too many cells.
+    const spare = rows[known].marked ? 0 : delimiter === ' ' ? 1 : Infinity;
+    if (rows[known].cells.length <= width + spare || known === rows.length - 1)
+      return headedAt(known);
+  }
 
   let start = 0;
   let header = -1;

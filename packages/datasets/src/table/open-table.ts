@@ -2,6 +2,7 @@ import { InputError } from '@driftgraph/core';
 import { type ByteInput, type RecordInput, withInput } from '../input/open-input.ts';
 import { peek } from '../input/peek.ts';
 import { textBlocks } from '../input/text-blocks.ts';
+import { MOST_COLUMNS } from '../limits.ts';
 import { checkOptions, type Source, type TableOptions } from '../options.ts';
 import { delimitedRows } from './delimited-rows.ts';
 import { findDialect } from './find-dialect.ts';
@@ -80,10 +81,13 @@ export async function openTable(
       if (isSeparatorLine(row)) return { ...row, marked: '# ' };
       return row.marked && options.comments ? { ...row, marked: `# ${row.marked}` } : row;
     });
+  if (rows.some(({ cells }) => cells.length > MOST_COLUMNS)) {
+    throw new InputError(`${format.name} has over ${MOST_COLUMNS} columns, the limit.`);
+  }
   const heading =
     format.keys.length > 0
       ? { header: format.keys, titles: [], firstLine: 1 }
-      : findHeading(rows, kind);
+      : findHeading(rows, kind, format.delimiter);
   const firstLine = Math.max(heading.firstLine, rows[0] && isSeparatorLine(rows[0]) ? 2 : 1);
   const sample = rows.filter((row) => row.line >= firstLine && mayBeData(row));
   if (sample.length === 0) throw new InputError(`${format.name} has no ${kind.noun}s.`);

@@ -40,6 +40,8 @@ export class Table {
   /** The comments among them. */
   readonly comments: readonly string[];
   readonly notes: string[] = [];
+  /** How many bad rows were left out. */
+  skippedRows = 0;
   readonly #parts: TableParts;
   readonly #options: TableOptions;
   readonly #width: RowWidth;
@@ -186,7 +188,4 @@ export class Table {
     if (counts.bad > 0) this.note(`skipped ${counted(counts.bad, 'bad row')}, from ${firstBad}.`);
     this.skippedRows = counts.bad;
   }
-
-  /** How many bad rows were left out. */
-  skippedRows = 0;
 }

@@ -17,7 +17,8 @@ const ISO = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d):(\d\d(?:\.\d+)?)Z?)?$/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[t _-]?(\d\d)(\d\d)(\d\d(?:\.\d+)?)?z?)?$/;
 const CLOCK =
   /(?:^|(?<=\d)[t_]|(?<=\d{4}):|,? +(?:at +)?)(\d{1,2})(?::(\d\d)(?::(\d\d(?:[.,]\d+)?))?|(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)?(?: ?([a-z]{1,4}\b)?(?:([+-])(\d\d?):?(\d\d)?)?)?(?![^ ])/;
-const ZONE_NAME = / ?(?:\([^()]*\)|\[[^[\]]*\])$/;
+/** After an offset, a zone's name only explains it. */
+const ZONE_NAME = /(?<=[+-]\d\d:?\d\d|\dz) ?(?:\([^()]*\)|\[[^[\]]*\]|[a-z]{3,4})$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/;
 const YEAR_FIRST = /^(\d{4})(?:[-/ 年] ?|\. ?(?=\d+\.))(\d\d?)(?:[-/. 月] ?(\d\d?)[.日]?|月)?$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
@@ -25,7 +26,7 @@ const DAY_AND_NAME = /^(?:(\d\d?)(?:st|nd|rd|th)?[-/. ]*)?([a-z]{3,9})[-/., ]*(\
 const NAME_AND_DAY = /^([a-z]{3,9})[-/. ]+(\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)$/;
 const YEAR_AND_NAME = /^(\d{4})[-/ ]([a-z]{3,9})[-/ ](\d\d?)$/;
 
-const NAME = `(?:${MONTHS.map((month) => month.slice(0, 3)).join('|')})[a-z]*\\.?`;
+const NAME = `(?:${MONTHS.map((month) => `${month}|${month.slice(0, 3)}`).join('|')})\\.?`;
 const TIME =
   '\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?: ?[ap]m)?(?:z| ?(?:utc|gmt)| ?[+-]\\d\\d:?\\d\\d)?';
 
@@ -104,8 +105,7 @@ export function parseDate(given: string): Readings {
     const day = startOfDay(Number(match[1]), Number(match[2]), Number(match[3]));
     return day + secondsInDay(match[4], match[5], match[6]);
   }
-  // A zone's name only explains an offset. Alone, it would be a zone that we ignore.
-  const bare = /[+-]\d\d:?\d\d ?[([]|z\[/.test(text) ? text.replace(ZONE_NAME, '') : text;
+  const bare = text.replace(ZONE_NAME, '');
   const clock = CLOCK.exec(bare);
   if (!clock) return parseDay(bare);
   const rest = bare.slice(0, clock.index) + bare.slice(clock.index + clock[0].length);

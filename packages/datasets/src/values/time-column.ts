@@ -1,5 +1,5 @@
 import { InputError } from '@driftgraph/core';
-import type { DateOrder, TimedOptions, TimeFormat } from '../options.ts';
+import type { DateOrder, TimedOptions } from '../options.ts';
 import type { Row } from '../table/row.ts';
 import type { Problem, Table } from '../table/table.ts';
 import { quote } from '../wording.ts';
@@ -7,7 +7,7 @@ import { isClock, parseDate } from './dates.ts';
 import { kindOf } from './kind.ts';
 import { NumberColumn } from './number-column.ts';
 import { anyReading } from './numbers.ts';
-import { convertTimes, findTimeFormat } from './time-units.ts';
+import { settleUnit } from './time-units.ts';
 import { ValueColumn } from './value-column.ts';
 
 const ORDERS = ['dmy', 'mdy', 'ymd'] as const;
@@ -24,7 +24,7 @@ function holdsDates(texts: string[]): boolean {
     const distinct = [...new Set(texts.filter((_, index) => kinds[index] !== 'text'))];
     const valid = distinct.filter((text) => !Number.isNaN(anyReading(parseDate(text))));
     // Plain numbers that happen to start as years do are seldom all real dates.
-    return dates > numbers || valid.length >= 0.9 * distinct.length;
+    return dates > numbers || valid.length >= 0.75 * distinct.length;
   }
   return kinds.find((kind) => kind !== 'text') === 'date';
 }
@@ -42,7 +42,7 @@ export class TimeColumn {
     this.#options = options;
     const { timeFormat, dateOrder, decimal } = options;
     const texts = table.sample.map((row) => this.#textOf(row));
-    const isDate = timeFormat ? timeFormat === 'date' : holdsDates(texts);
+    const isDate = (timeFormat ?? 'date') === 'date' && holdsDates(texts);
     this.#clockOnly = 2 * texts.filter(isClock).length > texts.length;
     const ways = dateOrder ? [ORDERS.indexOf(dateOrder)] : [0, 1, 2];
     this.#values = isDate
@@ -74,7 +74,10 @@ export class TimeColumn {
   #explain(text: string): string {
     const values = this.#values;
     const kind = kindOf(text);
-    const hint = this.#options.timeFormat ? 'as --time-format says' : 'as the other times are';
+    const hint =
+      (this.#options.timeFormat ?? 'date') !== 'date'
+        ? 'as --time-format says'
+        : 'as the other times are';
     if (values instanceof NumberColumn) {
       return values.explain(text, kind === 'date' ? `a number, ${hint}` : 'a number or a date');
     }
@@ -99,9 +102,7 @@ export class TimeColumn {
       return { times, layout: { timeFormat: 'date', dateOrder } };
     }
     const times: Float64Array = values.finish(table);
-    const timeFormat: TimeFormat =
-      this.#options.timeFormat ?? findTimeFormat(times, table, this.#columns[0]);
-    convertTimes(times, timeFormat);
+    const timeFormat = settleUnit(times, table, this.#columns[0], this.#options.timeFormat);
     return { times, layout: { timeFormat, decimal: values.decimal } };
   }
 

@@ -23,7 +23,7 @@ export function isUnixRange(least: number, most: number): boolean {
 }
 
 /** Tells from their size whether numbers are dates in disguise. */
-export function findTimeFormat(times: Float64Array, table: Table, column: number): TimeFormat {
+function findTimeFormat(times: Float64Array, table: Table, column: number): TimeFormat {
   let [least, most] = [Infinity, -Infinity];
   for (let row = 0; row < times.length; row++) {
     least = Math.min(least, times[row]);
@@ -44,6 +44,7 @@ export function findTimeFormat(times: Float64Array, table: Table, column: number
       `${where} mixes Unix seconds (${least}) and ${UNITS[unit].name} (${most}). Use one unit, or pass --time-format number to keep the numbers as they are.`,
     );
   }
+  if (isUnixRange(least, most)) return 'date';
   const name = table.header?.[column] ?? '';
   // From 1982 to 2050, as a spreadsheet counts days.
   if (name === '' || least < 30_000 || most > 55_000) return 'number';
@@ -58,7 +59,7 @@ export function findTimeFormat(times: Float64Array, table: Table, column: number
 }
 
 /** Turns the times into Unix seconds, in place, unless they are plain numbers. */
-export function convertTimes(times: Float64Array, format: TimeFormat): void {
+function convertTimes(times: Float64Array, format: TimeFormat): void {
   if (format === 'number' || format === 'date') return;
   for (let row = 0; row < times.length; row++) {
     // A spreadsheet's fractions of a day are good to the millisecond.
@@ -67,4 +68,23 @@ export function convertTimes(times: Float64Array, format: TimeFormat): void {
         ? Math.round((times[row] - SERIAL_EPOCH) * 86_400_000) / 1000
         : times[row] / UNITS[format].perSecond;
   }
+}
+
+/** Turns dates in disguise into Unix seconds, in place. Returns the format for later files. */
+export function settleUnit(
+  times: Float64Array,
+  table: Table,
+  column: number,
+  given?: TimeFormat,
+): TimeFormat {
+  const isOpen = given === undefined || given === 'date';
+  const format = isOpen ? findTimeFormat(times, table, column) : given;
+  if (given === 'date' && format === 'number') {
+    throw table.refuse(
+      `dates are expected in ${table.describeColumn(column)}, but it has numbers such as ${times[0]}. Say what they are with --time-format.`,
+    );
+  }
+  convertTimes(times, format);
+  // A later file may spell its dates another way.
+  return isOpen && format !== 'number' && format !== 'serial' ? 'date' : format;
 }
