@@ -59,6 +59,9 @@ importers:
       '@driftgraph/htne':
         specifier: workspace:^
         version: link:../packages/htne
+      '@driftgraph/store':
+        specifier: workspace:^
+        version: link:../packages/store
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../packages/temporal-graph
@@ -238,6 +241,16 @@ importers:
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../temporal-graph
+    devDependencies:
+      '@driftgraph/clustering':
+        specifier: workspace:^
+        version: link:../clustering
+      '@driftgraph/datasets':
+        specifier: workspace:^
+        version: link:../datasets
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../eval
 
   packages/eval:
     dependencies:

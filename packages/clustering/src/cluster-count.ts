@@ -1,6 +1,6 @@
 import type { Matrix, RunOptions } from '@driftgraph/core';
 import { Arena, createControl } from '@driftgraph/kernels';
-import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import type { StaticGraph, TemporalGraph } from '@driftgraph/temporal-graph';
 import type { Cut } from './cuts.ts';
 import { Merger } from './merging.ts';
 import { Proposer } from './proposer.ts';
@@ -31,6 +31,7 @@ interface Evidence {
   readonly modularity: number;
   readonly saving: number;
   readonly efficiency: number;
+  readonly beatsChance: boolean;
 }
 
 const MOST_CLUSTERS = 64;
@@ -75,6 +76,12 @@ function informationOf({ inside, volumes, total, modularity }: Cut): number {
   return information + term(between, betweenByChance);
 }
 
+/** Kish's effective number. Where a few ties hold most of the weight, chance can do more. */
+function effectiveTies({ weights, degrees }: StaticGraph): number {
+  const squares = weights.reduce((sum, weight) => sum + weight * weight, 0);
+  return degrees.reduce((sum, degree) => sum + degree) ** 2 / squares / 2;
+}
+
 function logFactorial(count: number): number {
   let sum = 0;
   for (let factor = 2; factor <= count; factor++) sum += Math.log(factor);
@@ -89,8 +96,9 @@ function costOf(sizes: Int32Array): number {
 
 function decide(found: Evidence[]): ClusterCountChoice {
   const evidence = found.toSorted((a, b) => a.clusters - b.clusters);
-  const highest = (key: keyof Evidence) => Math.max(...evidence.map((entry) => entry[key]));
-  const hasStructure = highest('saving') > 0;
+  const highest = (key: ClusterCountChoice['basis']) =>
+    Math.max(...evidence.map((entry) => entry[key]));
+  const hasStructure = evidence.some(({ beatsChance }) => beatsChance);
   const endless = evidence.some(
     ({ clusters, saving }) => clusters === MOST_CLUSTERS && saving > NEAR_BEST * highest('saving'),
   );
@@ -122,7 +130,8 @@ export async function chooseClusterCount(
   const settings = { mostClusters: MOST_CLUSTERS, seed: options.seed, control };
   const proposer = new Proposer(arena, embedding, graph, settings);
   const ties = Math.max(proposer.pairs.neighbours.length / 2, 1);
-  const pieces = Math.min(PIECES, Math.ceil(graph.nodeCount / 2));
+  const effective = effectiveTies(proposer.pairs);
+  const pieces = Math.min(PIECES, Math.ceil(proposer.sample.rows / 2));
   const merger = new Merger(await proposer.cutIntoPieces(pieces), 'distance');
   const untried = new Map<number, Matrix>();
   for (let clusters = Math.min(MOST_CLUSTERS, pieces); clusters >= 2; clusters--) {
@@ -136,11 +145,13 @@ export async function chooseClusterCount(
       untried.delete(clusters);
       const proposal = await proposer.propose(centres, SETTLING_ITERATIONS);
       const information = informationOf(proposal);
+      const cost = costOf(proposal.sizes);
       evidence.push({
         clusters,
         modularity: proposal.modularity,
-        saving: information - costOf(proposal.sizes) / ties,
+        saving: information - cost / ties,
         efficiency: information / Math.log(clusters),
+        beatsChance: information * effective > cost,
       });
       await control.pause(1);
     }

@@ -46,7 +46,7 @@ async function gatherProposals(proposer: Proposer, clusters: number, control: Co
     await control.pause(1);
   }
   for (const ratio of PIECES_PER_CLUSTER) {
-    const count = Math.floor(Math.min(ratio * clusters, proposer.points.rows / 3, MOST_PIECES));
+    const count = Math.floor(Math.min(ratio * clusters, proposer.sample.rows / 3, MOST_PIECES));
     if (count <= clusters) continue;
     const pieces = await proposer.cutIntoPieces(count);
     for (const linkage of ['distance', 'ties'] as const) {

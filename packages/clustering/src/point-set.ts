@@ -37,12 +37,19 @@ export function loadPoints(arena: Arena, points: Matrix): PointSet {
   return measure(arena, copy, mean);
 }
 
-/** `count` of the points, about the same origin. A sample of most of them is not worth its copy. */
-export function samplePoints(arena: Arena, all: PointSet, count: number, random: Random): PointSet {
-  if (all.rows < 1.5 * count) return all;
-  const order = random.shuffle(new Int32Array(all.rows).map((_, row) => row));
-  const sample = arena.matrix(count, all.columns);
-  addRows(sample.data, null, all.data, arena.int32(order.subarray(0, count)), count, all.columns);
+/** Up to about `count` of the points, or of those listed, about the same origin. */
+export function samplePoints(
+  arena: Arena,
+  all: PointSet,
+  count: number,
+  random: Random,
+  listed: Int32Array = new Int32Array(all.rows).map((_, row) => row),
+): PointSet {
+  // Leaving out only a few is not worth a copy.
+  const rows = listed.length < 1.5 * count ? listed : random.shuffle(listed).subarray(0, count);
+  if (rows.length === all.rows) return all;
+  const sample = arena.matrix(rows.length, all.columns);
+  addRows(sample.data, null, all.data, arena.int32(rows), rows.length, all.columns);
   return measure(arena, sample, all.mean);
 }
 

@@ -1,6 +1,11 @@
 import { InputError, type Matrix, Random } from '@driftgraph/core';
 import { Arena, type Control } from '@driftgraph/kernels';
-import { type StaticGraph, staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
+import {
+  connectedComponents,
+  type StaticGraph,
+  staticGraph,
+  type TemporalGraph,
+} from '@driftgraph/temporal-graph';
 import { type Cut, measureCut, tiesBetween } from './cuts.ts';
 import { refineCentres } from './lloyd.ts';
 import type { Pieces } from './merging.ts';
@@ -11,21 +16,35 @@ import { seedCentres } from './seeding.ts';
 /** Centres are fitted to a sample of this many nodes, or this many for each cluster. */
 const SAMPLE = 8000;
 const SAMPLE_PER_CLUSTER = 200;
+const COMPONENTS_PER_CLUSTER = 3;
 const PIECE_ITERATIONS = 10;
 
 /** One way to group the nodes, with how it fares in the embedding and in the graph. */
 export interface Proposal extends Cut {
   readonly centres: Matrix;
+  /** Nodes without neighbours are not counted. */
   readonly sizes: Int32Array;
   /** The share of the embedding's variance that lies between the clusters. */
   readonly explained: number;
+}
+
+/** The nodes of the heaviest components. A crowd of loners and stray pairs would take a cluster. */
+function mainNodes(pairs: StaticGraph, mostComponents: number): Int32Array {
+  const components = connectedComponents(pairs);
+  const volumes = new Float64Array(components.reduce((a, b) => Math.max(a, b)) + 1);
+  for (let node = 0; node < pairs.nodeCount; node++)
+    volumes[components[node]] += pairs.degrees[node];
+  const tied = Array.from(volumes.keys()).filter((component) => volumes[component] > 0);
+  const main = new Set(tied.sort((a, b) => volumes[b] - volumes[a]).slice(0, mostComponents));
+  return components.map((_, node) => node).filter((node) => main.has(components[node]));
 }
 
 /** Makes groupings of one graph cheaply. Their centres are relative to the points' mean. */
 export class Proposer {
   readonly points: PointSet;
   readonly pairs: StaticGraph;
-  readonly #sample: PointSet;
+  /** The points that centres are fitted to. */
+  readonly sample: PointSet;
   readonly #random: Random;
   readonly #control: Control;
 
@@ -45,17 +64,19 @@ export class Proposer {
     this.#random = new Random(seed);
     this.#control = control;
     const size = Math.max(SAMPLE, SAMPLE_PER_CLUSTER * mostClusters);
-    this.#sample = samplePoints(arena, this.points, size, this.#random);
+    const main = mainNodes(this.pairs, COMPONENTS_PER_CLUSTER * mostClusters);
+    const enough = main.length >= mostClusters;
+    this.sample = samplePoints(arena, this.points, size, this.#random, enough ? main : undefined);
   }
 
   /** Centres by k-means++. */
   seed(clusters: number): Promise<Matrix> {
-    return seedCentres(this.#sample, clusters, this.#random, this.#control);
+    return seedCentres(this.sample, clusters, this.#random, this.#control);
   }
 
   /** Lets the centres settle, and measures the grouping of all nodes by them. */
   async propose(start: Matrix, iterations?: number): Promise<Proposal> {
-    const { centres } = await refineCentres(this.#sample, start, this.#control, iterations);
+    const { centres } = await refineCentres(this.sample, start, this.#control, iterations);
     const { assignments, sizes, inertia } = this.#assign(centres);
     return {
       ...measureCut(this.pairs, assignments, centres.rows),
@@ -67,7 +88,7 @@ export class Proposer {
 
   async cutIntoPieces(count: number): Promise<Pieces> {
     const start = await this.seed(count);
-    const { centres } = await refineCentres(this.#sample, start, this.#control, PIECE_ITERATIONS);
+    const { centres } = await refineCentres(this.sample, start, this.#control, PIECE_ITERATIONS);
     const { assignments, sizes } = this.#assign(centres);
     return { centres, sizes, ties: tiesBetween(this.pairs, assignments, count) };
   }
@@ -78,7 +99,9 @@ export class Proposer {
     search.measureAll();
     const inertia = search.gaps.reduce((sum, gap) => sum + gap, 0);
     const sizes = new Int32Array(centres.rows);
-    for (const cluster of search.nearest) sizes[cluster]++;
+    for (let node = 0; node < this.points.rows; node++) {
+      if (this.pairs.degrees[node] > 0) sizes[search.nearest[node]]++;
+    }
     return { assignments: search.nearest.slice(), sizes, inertia };
   }
 }

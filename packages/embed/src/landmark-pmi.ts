@@ -1,17 +1,23 @@
 import {
   checkInteger,
+  deriveSeed,
   type Matrix,
   normaliseRows,
   Random,
   type RunOptions,
   rowOf,
 } from '@driftgraph/core';
-import { Arena, type Control, checkMemory, createControl } from '@driftgraph/kernels';
-import { staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
-import { drawLandmarks, growRegions, redrawRegions, strayComponents } from './regions.ts';
+import { Arena, addRows, type Control, checkMemory, createControl } from '@driftgraph/kernels';
+import {
+  connectedComponents,
+  type StaticGraph,
+  staticGraph,
+  type TemporalGraph,
+} from '@driftgraph/temporal-graph';
+import { drawLandmarks, growRegions, NO_REGION, redrawRegions } from './regions.ts';
 import { loadSparse } from './sparse-matrix.ts';
 import { symmetricEigen } from './symmetric-eigen.ts';
-import { centre, columnProducts, project } from './tall-matrix.ts';
+import { columnProducts, project } from './tall-matrix.ts';
 import { unitRows } from './unit-rows.ts';
 import { BAND, fillWalkPmi } from './walk-pmi.ts';
 
@@ -30,9 +36,33 @@ const SKETCH_STEPS = 8;
 /** Variance below this share of the largest, or below this for each node, is rounding. */
 const LEAST_VARIANCE = 1e-7;
 
+/** Subtracts the mean row. Strays, in components without a landmark, count for nothing and become zeros. */
+function centre(matrix: Matrix, regions: Int32Array): void {
+  const { rows, columns, data } = matrix;
+  using arena = new Arena();
+  const covered = arena.int32(rows);
+  const sums = new Float64Array(columns);
+  let count = 0;
+  for (let node = 0; node < rows; node++) {
+    if (regions[node] === NO_REGION) {
+      rowOf(matrix, node).fill(0);
+      continue;
+    }
+    covered[count++] = node;
+    for (let i = 0; i < columns; i++) sums[i] += data[node * columns + i];
+  }
+  const mean = arena.float32(sums.map((sum) => sum / count));
+  addRows(data, covered, mean, arena.int32(count), count, columns, -1);
+}
+
 /** U·√S of the centred matrix, which it overwrites. */
-async function factorise(matrix: Matrix, dimensions: number, control: Control): Promise<Matrix> {
-  centre(matrix);
+async function factorise(
+  matrix: Matrix,
+  regions: Int32Array,
+  dimensions: number,
+  control: Control,
+): Promise<Matrix> {
+  centre(matrix, regions);
   const products = await columnProducts(matrix, matrix, control);
   const { values, vectors } = symmetricEigen(products, matrix.columns);
   const least = LEAST_VARIANCE * Math.max(values[0], matrix.rows);
@@ -43,21 +73,17 @@ async function factorise(matrix: Matrix, dimensions: number, control: Control): 
   return project(matrix, axes, control);
 }
 
-/**
- * Gives each stray component a direction of its own. They have nothing in common, but being equally
- * far from every region would make them the tightest cluster of all.
- */
-function placeStrays(embedding: Matrix, strays: Iterable<number[]>, random: Random): void {
-  const { rows, columns, data } = embedding;
-  const size = columns ** -0.5;
-  for (const nodes of strays) {
-    const direction = rowOf(embedding, nodes[0]);
-    for (let i = 0; i < columns; i++) direction[i] = random.next() < 0.5 ? size : -size;
-    for (const node of nodes) data.set(direction, node * columns);
-  }
-  // A node exactly at the mean has no direction either.
-  for (let node = 0; node < rows; node++) {
-    if (rowOf(embedding, node).every((value) => value === 0)) data[node * columns] = 1;
+/** Rows of zeros get a random direction for each component, since strays have nothing in common. */
+function placeStrays(embedding: Matrix, pairs: StaticGraph, seed: number): void {
+  const size = embedding.columns ** -0.5;
+  const random = new Random();
+  let components: Int32Array | undefined;
+  for (let node = 0; node < embedding.rows; node++) {
+    const row = rowOf(embedding, node);
+    if (row.some((value) => value !== 0)) continue;
+    components ??= connectedComponents(pairs);
+    random.reseed(deriveSeed(seed, components[node]));
+    for (let i = 0; i < row.length; i++) row[i] = random.next() < 0.5 ? size : -size;
   }
 }
 
@@ -96,12 +122,12 @@ export async function landmarkPmi(
   if (landmarks.length === wanted) {
     // Regions grown in the graph straddle communities. A sketch made from them gives purer ones.
     await fillWalkPmi(pmi, { transitions, degrees, regions, steps: SKETCH_STEPS }, control);
-    const sketch = normaliseRows(await factorise(pmi, Math.ceil(wanted / 4), control));
+    const sketch = normaliseRows(await factorise(pmi, regions, Math.ceil(wanted / 4), control));
     regions = await redrawRegions(sketch, landmarks, regions, control);
   }
   await fillWalkPmi(pmi, { transitions, degrees, regions, steps }, control);
-  const embedding = unitRows(await factorise(pmi, dimensions, control), dimensions);
-  placeStrays(embedding, strayComponents(pairs, regions), random);
+  const embedding = unitRows(await factorise(pmi, regions, dimensions, control), dimensions);
+  placeStrays(embedding, pairs, options.seed ?? 0);
   await control.finish();
   return embedding;
 }

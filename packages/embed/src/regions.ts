@@ -4,7 +4,7 @@ import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { slabsOf } from './tall-matrix.ts';
 
 const REDRAWING_ROUNDS = 5;
-const NO_REGION = -1;
+export const NO_REGION = -1;
 
 /** Up to `count` different nodes, drawn in proportion to degree. */
 export function drawLandmarks({ degrees }: StaticGraph, count: number, random: Random): number[] {
@@ -17,8 +17,9 @@ export function drawLandmarks({ degrees }: StaticGraph, count: number, random: R
   return landmarks;
 }
 
-/** Each ring of unseen nodes around the seeds, the seeds first. It marks them as seen. */
-function* ringsAround({ offsets, neighbours }: StaticGraph, seeds: number[], seen: Uint8Array) {
+/** The seeds, then their neighbours, and so on outwards. */
+function* ringsAround({ nodeCount, offsets, neighbours }: StaticGraph, seeds: number[]) {
+  const seen = new Uint8Array(nodeCount);
   for (const seed of seeds) seen[seed] = 1;
   for (let ring = seeds; ring.length > 0; ) {
     yield ring;
@@ -53,20 +54,11 @@ export function growRegions(graph: StaticGraph, landmarks: number[], random: Ran
     ties.fill(0);
     return best;
   };
-  for (const ring of ringsAround(graph, landmarks, new Uint8Array(nodeCount))) {
+  for (const ring of ringsAround(graph, landmarks)) {
     const joined = ring === landmarks ? [...ring.keys()] : ring.map(closestRegion);
     for (const [index, node] of ring.entries()) regions[node] = joined[index];
   }
   return regions;
-}
-
-/** The nodes of each component that no region covers. */
-export function* strayComponents(graph: StaticGraph, regions: Int32Array): Generator<number[]> {
-  const seen = new Uint8Array(graph.nodeCount);
-  for (let node = 0; node < graph.nodeCount; node++) {
-    if (regions[node] === NO_REGION && !seen[node])
-      yield [...ringsAround(graph, [node], seen)].flat();
-  }
 }
 
 /** Regions that are compact in a sketch with unit rows: a few rounds of spherical k-means. */

@@ -1,6 +1,6 @@
 // Algebra on matrices with a row for each node and few columns. They must be in an Arena.
 import type { Matrix } from '@driftgraph/core';
-import { Arena, addRows, type Control, multiply } from '@driftgraph/kernels';
+import { Arena, type Control, multiply } from '@driftgraph/kernels';
 
 const ROWS_PER_SLAB = 4096;
 
@@ -11,18 +11,6 @@ export function* slabsOf({ rows, columns, data }: Matrix): Generator<Matrix & { 
     const view = data.subarray(first * columns, (first + count) * columns);
     yield { first, rows: count, columns, data: view };
   }
-}
-
-/** Subtracts the mean row from every row. */
-export function centre(matrix: Matrix): void {
-  const { rows, columns, data } = matrix;
-  const sums = new Float64Array(columns);
-  for (let start = 0; start < rows * columns; start += columns) {
-    for (let i = 0; i < columns; i++) sums[i] += data[start + i];
-  }
-  using arena = new Arena();
-  const mean = arena.float32(sums.map((sum) => sum / rows));
-  addRows(data, null, mean, arena.int32(rows), rows, columns, -1);
 }
 
 /** leftᵀ × right, for two matrices of one shape. */

@@ -15,5 +15,10 @@ export { buildHistoryIndex, type HistoryIndex, historyEnd } from './history-inde
 export { compareIds, IdDictionary } from './id-dictionary.ts';
 export { type MergedGraph, mergeGraphs } from './merge-graphs.ts';
 export { createSampler, fillBatch, type Sampler, type SamplerOptions } from './sampler.ts';
-export { type StaticGraph, staticGraph, type Weighting } from './static-graph.ts';
+export {
+  connectedComponents,
+  type StaticGraph,
+  staticGraph,
+  type Weighting,
+} from './static-graph.ts';
 export { TemporalGraph } from './temporal-graph.ts';

@@ -97,3 +97,23 @@ export function staticGraph(graph: TemporalGraph, weighting: Weighting = 'log'):
   }
   return { nodeCount, offsets, neighbours, weights, degrees };
 }
+
+/** Each node's connected component, numbered from 0 in the order of their first nodes. */
+export function connectedComponents({ nodeCount, offsets, neighbours }: StaticGraph): Int32Array {
+  const components = new Int32Array(nodeCount).fill(-1);
+  const queue = new Int32Array(nodeCount);
+  for (let first = 0, count = 0; first < nodeCount; first++) {
+    if (components[first] >= 0) continue;
+    components[first] = count;
+    queue[0] = first;
+    for (let head = 0, tail = 1; head < tail; head++) {
+      for (let entry = offsets[queue[head]]; entry < offsets[queue[head] + 1]; entry++) {
+        if (components[neighbours[entry]] >= 0) continue;
+        components[neighbours[entry]] = count;
+        queue[tail++] = neighbours[entry];
+      }
+    }
+    count++;
+  }
+  return components;
+}

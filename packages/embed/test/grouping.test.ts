@@ -1,0 +1,137 @@
+// Grouping is tested here, on the start that it is made for.
+import { chooseClusterCount, groupNodes, softAssignments } from '@driftgraph/clustering';
+import { createMatrix, Random, rowOf } from '@driftgraph/core';
+import { readEvents, readLabels } from '@driftgraph/datasets';
+import { startingEmbedding } from '@driftgraph/embed';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { dataPath, testOnRealData } from '../../../test/real-data.ts';
+import { clique, graphOf, nmiOf, planted, rowsOf } from './graphs.ts';
+
+const choose = async (graph) => chooseClusterCount(await startingEmbedding(graph), graph);
+const unequal = (count) => Array.from({ length: count }, (_, i) => 6 ** (i / (count - 1)));
+const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+
+test('communities of very unequal size are found for any seed, and numbered by falling size', async () => {
+  const labelled = planted({ nodes: 1000, communities: [40, 25, 15, 8, 4, 3, 3, 2], mixing: 0.1 });
+  const start = await startingEmbedding(labelled.graph);
+  for (const seed of [1, 2, 3]) {
+    const { assignments } = await groupNodes(start, labelled.graph, { clusters: 8, seed });
+    expect(nmiOf(labelled, assignments)).toBeGreaterThan(0.99);
+    const sizes = [0, 1, 2, 3, 4, 5, 6, 7].map(
+      (k) => assignments.filter((own) => own === k).length,
+    );
+    expect(sizes).toEqual(sizes.toSorted((a, b) => b - a));
+  }
+});
+
+test('the confident half is right more often, and confidence is the largest soft share', async () => {
+  const { graph, labels } = planted({ nodes: 1500, events: 9000, communities: 3, mixing: 0.3 });
+  const start = await startingEmbedding(graph);
+  const grouping = await groupNodes(start, graph, { clusters: 3 });
+  const { assignments, confidence } = grouping;
+  const classOf = (node) => Number(labels.get(graph.ids[node]));
+  const counts = [0, 1, 2].map(() => [0, 0, 0]);
+  assignments.forEach((cluster, node) => {
+    counts[cluster][classOf(node)]++;
+  });
+  const meant = counts.map((row) => row.indexOf(Math.max(...row)));
+  const right = [...assignments.keys()]
+    .sort((a, b) => confidence[a] - confidence[b])
+    .map((node) => +(meant[assignments[node]] === classOf(node)));
+  expect(mean(right.slice(750))).toBeGreaterThan(mean(right.slice(0, 750)) + 0.05);
+
+  const shares = softAssignments(start, grouping);
+  for (let node = 0; node < graph.nodeCount; node++) {
+    const row = rowOf(shares, node);
+    expect(3 * mean(row)).toBeCloseTo(1, 5);
+    expect(row[assignments[node]]).toBeCloseTo(confidence[node], 3);
+    expect(Math.max(...row)).toBeCloseTo(confidence[node], 3);
+  }
+});
+
+test('any small graph can be put in any number of clusters, none of them empty', () => {
+  const rows = fc.array(fc.tuple(fc.nat(9), fc.nat(9)), { minLength: 1, maxLength: 20 });
+  const holds = async (events, pick, blank) => {
+    const graph = graphOf(events);
+    const embedding = blank ? createMatrix(graph.nodeCount, 3) : await startingEmbedding(graph);
+    const clusters = 1 + (pick % graph.nodeCount);
+    const { assignments, centres, confidence } = await groupNodes(embedding, graph, { clusters });
+    expect(new Set(assignments)).toEqual(new Set(Array(clusters).keys()));
+    expect(centres.data.every(Number.isFinite)).toBe(true);
+    expect(confidence.every((share) => share > 0 && share <= 1)).toBe(true);
+    const choice = await chooseClusterCount(embedding, graph);
+    expect(choice.clusters).toBeLessThanOrEqual(graph.nodeCount);
+    expect(choice.candidates.every(({ score }) => Number.isFinite(score))).toBe(true);
+  };
+  return fc.assert(fc.asyncProperty(rows, fc.nat(9), fc.boolean(), holds), {
+    seed: 1,
+    numRuns: 100,
+  });
+});
+
+test('grouping and the choice of K are the same bytes on 1 or 3 threads', async () => {
+  const { graph } = planted({ nodes: 1500, events: 8000, communities: 5, mixing: 0.4 });
+  const start = await startingEmbedding(graph, { dimensions: 32 });
+  const run = async (threads) => [
+    await groupNodes(start, graph, { clusters: 5, threads }),
+    await chooseClusterCount(start, graph, { threads }),
+  ];
+  expect(await run(3)).toEqual(await run(1));
+});
+
+test('an embedding of another graph, and too many clusters, are refused', async () => {
+  const graph = graphOf([[0, 1]]);
+  await expect(groupNodes(createMatrix(3, 2), graph, { clusters: 2 })).rejects.toThrow(
+    /3 rows.*2 nodes/,
+  );
+  await expect(groupNodes(createMatrix(2, 2), graph, { clusters: 3 })).rejects.toThrow(
+    /from 1 to 2/,
+  );
+});
+
+test.each([2, 3, 7, 17, 40])(
+  'K is found within 1 for %i communities, equal or unequal',
+  async (count) => {
+    for (const communities of [count, unequal(count)]) {
+      const choice = await choose(
+        planted({ nodes: 300 + 50 * count, communities, mixing: 0.15 }).graph,
+      );
+      expect(Math.abs(choice.clusters - count)).toBeLessThanOrEqual(1);
+      expect(choice.hasStructure).toBe(true);
+    }
+  },
+);
+
+test('the evidence for two separate cliques is that of the formula', async () => {
+  const { clusters, candidates } = await choose(graphOf([...clique('a', 5), ...clique('b', 5)]));
+  // Each of the 20 ties is twice as likely as by chance, and there are 252 ways to pick 5 of 10.
+  const score = expect.closeTo(Math.LN2 - Math.log(252) / 20, 6);
+  expect([clusters, candidates[0]]).toEqual([2, { clusters: 2, score, modularity: 0.5 }]);
+});
+
+test.each([
+  { nodes: 40, events: 120 },
+  { nodes: 100, events: 20_000 },
+  { nodes: 1000, events: 2000 },
+  { nodes: 1000, events: 10_000, skew: 0.8 },
+])(
+  'a random graph of $nodes nodes and $events events has no structure, even with weights',
+  async (shape) => {
+    const { graph } = planted({ ...shape, communities: 1 });
+    const random = new Random(1);
+    const weighted = graphOf(rowsOf(graph).map((row) => [...row, Math.exp(2 * random.normal())]));
+    expect((await choose(graph)).hasStructure).toBe(false);
+    expect((await choose(weighted)).hasStructure).toBe(false);
+  },
+);
+
+testOnRealData('the start alone finds the nine classes of School', async () => {
+  const graph = await readEvents(dataPath('school', 'school.txt.gz'));
+  const labels = await readLabels(dataPath('school', 'node2label.txt'));
+  const start = await startingEmbedding(graph);
+  const { clusters } = await chooseClusterCount(start, graph);
+  expect(clusters).toBe(9);
+  const { assignments } = await groupNodes(start, graph, { clusters });
+  expect(nmiOf({ graph, labels }, assignments)).toBeGreaterThan(0.99);
+});

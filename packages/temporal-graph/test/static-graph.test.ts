@@ -1,0 +1,37 @@
+import { graphFromEvents, staticGraph } from '@driftgraph/temporal-graph';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+
+test('a static graph counts the events of each pair from both ends, in order, without self-loops', () => {
+  const rows = fc.array(fc.tuple(fc.nat(6), fc.nat(6)), { minLength: 1, maxLength: 40 });
+  const holds = (events) => {
+    const records = events.map(([source, target], time) => ({ source, target, time }));
+    const graph = graphFromEvents(records, { directed: true });
+    const { offsets, neighbours, weights, degrees } = staticGraph(graph, 'count');
+    graph.ids.forEach((id, node) => {
+      const met = (other) =>
+        events.filter(([a, b]) => a !== b && [`${a} ${b}`, `${b} ${a}`].includes(`${id} ${other}`));
+      const counts = graph.ids.map((other) => met(other).length);
+      const own = (list) => [...list.subarray(offsets[node], offsets[node + 1])];
+      expect(own(neighbours)).toEqual([...counts.keys()].filter((other) => counts[other] > 0));
+      expect(own(weights)).toEqual(counts.filter((count) => count > 0));
+      expect(degrees[node]).toBe(counts.reduce((a, b) => a + b));
+    });
+  };
+  fc.assert(fc.property(rows, holds), { seed: 1 });
+});
+
+test('weights count in units of their geometric mean, and an event of weight 0 is no tie', () => {
+  const events = [300, 2700, 0].map((weight, time) => ({
+    source: 'hub',
+    target: `to${time}`,
+    time,
+    weight,
+  }));
+  const { neighbours, weights } = staticGraph(graphFromEvents(events));
+  expect([...neighbours]).toEqual([1, 2, 0, 0]);
+  expect([...weights.subarray(0, 2)]).toEqual([
+    expect.closeTo(Math.log2(4 / 3), 5),
+    expect.closeTo(2, 5),
+  ]);
+});
