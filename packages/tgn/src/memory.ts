@@ -5,6 +5,9 @@ import { KNOTS, writeGap } from './time-code.ts';
 /** The new memories of some nodes, from their `messages` and `previous` memories. */
 export type Update = (nodes: number[]) => Promise<Float32Array>;
 
+const [FIRST, LAST] = [0, 1];
+const NO_GROUP = [Infinity, -Infinity];
+
 /**
  * Each node's memory after a prefix of the events. It follows the event log and not the batches,
  * so it takes in each event once, and can be held back from a time until that time is past.
@@ -12,16 +15,18 @@ export type Update = (nodes: number[]) => Promise<Float32Array>;
 export class Memory {
   /** s, after the node's latest message. */
   readonly current: Matrix;
+  /** h⁰ = s + v, kept ready as it is read far more often than it changes. */
+  readonly states: Matrix;
   /** s before that message, and the message: a step repeats the update, for its gradient. */
   readonly previous: Matrix;
   readonly messages: Matrix;
   /** The time of each node's latest message, or −∞. */
-  readonly times: Float64Array;
+  readonly #times: Float64Array;
   readonly #log: EventLog;
   readonly #inputs: EncoderInputs;
   readonly #directed: boolean;
-  /** The time of the latest event taken in. */
-  readonly #reached = Float64Array.of(-Infinity);
+  /** The first and last times of the latest group of events taken in. */
+  readonly #latestGroup = Float64Array.from(NO_GROUP);
   readonly #state: ReturnType<typeof arrayState>;
   #taken = 0;
 
@@ -31,26 +36,26 @@ export class Memory {
     this.#inputs = inputs;
     this.#directed = directed;
     this.current = createMatrix(rows, columns);
+    this.states = createMatrix(rows, inputs.nodeWidth);
     this.previous = createMatrix(rows, columns);
     this.messages = createMatrix(rows, inputs.nodeWidth + log.featureCount + 1 + KNOTS);
-    this.times = new Float64Array(rows).fill(-Infinity);
+    this.#times = new Float64Array(rows).fill(-Infinity);
     const [current, previous, messages] = [this.current, this.previous, this.messages];
     this.#state = arrayState(
       nestState('memory', {
         current: current.data,
         previous: previous.data,
         messages: messages.data,
-        times: this.times,
-        reached: this.#reached,
+        times: this.#times,
+        latestGroup: this.#latestGroup,
       }),
     );
+    this.#refreshStates(this.#times.keys());
   }
 
-  /** Writes h⁰ = s + v from `out[at]` on. */
-  writeNode(node: number, out: Float32Array, at: number): void {
-    const { columns, data } = this.current;
-    this.#inputs.writeNode(node, out, at);
-    for (let i = 0, from = node * columns; i < columns; i++) out[at + i] += data[from + i];
+  /** True if the node's latest message came with the latest group of events. */
+  isFresh(node: number): boolean {
+    return this.#times[node] >= this.#latestGroup[FIRST];
   }
 
   /**
@@ -61,7 +66,7 @@ export class Memory {
     const log = this.#log;
     const features = at + this.#inputs.nodeWidth;
     const direction = features + log.featureCount;
-    this.writeNode(log.partnerOf(node, event), out, at);
+    out.set(rowOf(this.states, log.partnerOf(node, event)), at);
     this.#inputs.writeEvent(log.features, event, out, features);
     if (this.#directed) out[direction] = log.sources[event] === node ? 1 : -1;
     writeGap(gap / this.#inputs.tick, out, direction + 1);
@@ -69,7 +74,10 @@ export class Memory {
 
   /** Takes in exactly the events before `time`, about `groupSize` at once. It starts over if past them. */
   async moveTo(time: number, groupSize: number, update: Update): Promise<void> {
-    if (time <= this.#reached[0]) this.#forget();
+    if (time <= this.#latestGroup[LAST]) {
+      this.#forget();
+      this.#refreshStates(this.#times.keys());
+    }
     const { times, count } = this.#log;
     let end = this.#taken;
     while (end < count && times[end] < time) end++;
@@ -78,8 +86,9 @@ export class Memory {
       const nodes = this.#deliver(this.#taken, last);
       const memories = { ...this.current, data: await update(nodes) };
       for (const [i, node] of nodes.entries()) rowOf(this.current, node).set(rowOf(memories, i));
+      this.#refreshStates(nodes);
+      this.#latestGroup.set([times[this.#taken], times[last - 1]]);
       this.#taken = last;
-      this.#reached[0] = times[last - 1];
     }
   }
 
@@ -91,8 +100,9 @@ export class Memory {
   restore(state: State): void {
     this.#forget();
     this.#state.restore(state);
+    this.#refreshStates(this.#times.keys());
     const { times, count } = this.#log;
-    while (this.#taken < count && times[this.#taken] <= this.#reached[0]) this.#taken++;
+    while (this.#taken < count && times[this.#taken] <= this.#latestGroup[LAST]) this.#taken++;
   }
 
   /** Leaves each end of these events its latest message. Returns those nodes. */
@@ -104,17 +114,26 @@ export class Memory {
     }
     for (const [node, event] of latest) {
       const message = rowOf(this.messages, node).fill(0);
-      this.writeEncounter(node, event, times[event] - this.times[node], message, 0);
+      this.writeEncounter(node, event, times[event] - this.#times[node], message, 0);
       rowOf(this.previous, node).set(rowOf(this.current, node));
-      this.times[node] = times[event];
+      this.#times[node] = times[event];
     }
     return [...latest.keys()];
   }
 
+  #refreshStates(nodes: Iterable<number>): void {
+    const { states, current } = this;
+    for (const node of nodes) {
+      const [to, from] = [node * states.columns, node * current.columns];
+      this.#inputs.writeNode(node, states.data, to);
+      for (let i = 0; i < current.columns; i++) states.data[to + i] += current.data[from + i];
+    }
+  }
+
   #forget(): void {
     for (const table of [this.current, this.previous, this.messages]) table.data.fill(0);
-    this.times.fill(-Infinity);
-    this.#reached[0] = -Infinity;
+    this.#times.fill(-Infinity);
+    this.#latestGroup.set(NO_GROUP);
     this.#taken = 0;
   }
 }

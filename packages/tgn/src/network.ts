@@ -42,6 +42,8 @@ export class Network {
   readonly #partnerGain: tf.Variable;
   readonly #likenessGain: tf.Variable;
   readonly #layers: Record<'merge' | 'output' | 'pair' | 'logit', Dense>;
+  /** Megabytes at each step, so it is used again. */
+  #encounters = new Float32Array();
 
   constructor(parameters: Parameters, sources: Sources, options: TgnOptions) {
     const { heads, width, dropout } = options;
@@ -82,13 +84,9 @@ export class Network {
     const { nodes } = queries;
     const atKnots = this.#time.atKnots();
     const features = tf.tensor2d(inputs.nodeRows(nodes), [nodes.length, inputs.nodeWidth]);
-    const memories =
-      trainingSeed === undefined
-        ? tensorOf(selectRows(memory.current, nodes))
-        : this.#memoriesWithGradient(nodes, atKnots);
     const startOf = (rows: tf.Tensor) => tf.slice(rows, 0, [-1, inputs.start.columns]);
-    const padding: [number, number] = [0, inputs.nodeWidth - inputs.start.columns];
-    const own = tf.add(features, padding[1] > 0 ? tf.pad(memories, [[0, 0], padding]) : memories);
+    let own: tf.Tensor = tensorOf(selectRows(memory.states, nodes));
+    if (trainingSeed !== undefined) own = this.#withFreshMemories(own, nodes, atKnots);
     const { joined, mean } = this.#attend(
       own,
       this.#neighbourhoods(queries),
@@ -110,22 +108,34 @@ export class Network {
     return tf.add(tf.reshape(logit(hidden), [-1]), likeness);
   }
 
-  /** Repeats the latest update of each different node. Row 0 is for those that have had none. */
-  #memoriesWithGradient(nodes: number[], atKnots: tf.Tensor): tf.Tensor {
-    const { times, current } = this.#sources.memory;
-    const updated = [...new Set(nodes)].filter((node) => times[node] > -Infinity);
-    if (updated.length === 0) return tf.zeros([nodes.length, current.columns]);
-    const rows = new Map(updated.map((node, i) => [node, i + 1]));
-    return gatherRows(
-      tf.concat([tf.zeros([1, current.columns]), this.updatedMemories(updated, atKnots)]),
-      Int32Array.from(nodes, (node) => rows.get(node) ?? 0),
+  /** Repeats the updates that the latest events caused, so that the GRU gets a gradient. */
+  #withFreshMemories(states: tf.Tensor, nodes: number[], atKnots: tf.Tensor): tf.Tensor {
+    const { memory } = this.#sources;
+    const fresh = [...new Set(nodes.filter((node) => memory.isFresh(node)))];
+    if (fresh.length === 0) return states;
+    const stored = tensorOf(selectRows(memory.current, fresh));
+    const changes = tf.sub(this.updatedMemories(fresh, atKnots), stored);
+    // A last row of zeros is for the other nodes, and the last columns are the node features.
+    const table = tf.pad(changes, [
+      [0, 1],
+      [0, memory.states.columns - memory.current.columns],
+    ]);
+    const rows = new Map(fresh.map((node, row) => [node, row]));
+    return tf.add(
+      states,
+      gatherRows(
+        table,
+        new Int32Array(nodes).map((node) => rows.get(node) ?? fresh.length),
+      ),
     );
   }
 
   #neighbourhoods({ nodes, times }: Queries): Neighbourhoods {
     const { neighbours, memory } = this.#sources;
     const [count, width] = [this.#neighbourCount, memory.messages.columns];
-    const encounters = new Float32Array(nodes.length * count * width);
+    const size = nodes.length * count * width;
+    if (this.#encounters.length < size) this.#encounters = new Float32Array(size);
+    const encounters = this.#encounters.subarray(0, size).fill(0);
     const padding = new Float32Array(nodes.length * count).fill(NO_NEIGHBOUR);
     for (const [query, node] of nodes.entries()) {
       const earlier = neighbours.countBefore(node, times[query]);

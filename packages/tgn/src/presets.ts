@@ -11,9 +11,11 @@ const EVENTS_PER_BATCH = 200;
 /** The network is as large for any graph, so it needs a number of steps and not of epochs. */
 const LEAST_STEPS = 600;
 const MOST_EPOCHS = 10;
+const MOST_SHARING = 8;
 
 export function trainingDefaults(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings> {
-  const shared = { batchSize: EVENTS_PER_BATCH * (graph.directed ? 1 : 2), negatives: 1 };
+  const perEvent = graph.directed ? 1 : 2;
+  const shared = { batchSize: EVENTS_PER_BATCH * perEvent, negatives: 1 };
   if (preset === 'paper') {
     return { ...shared, epochs: 50, negativeDraw: 'uniform', learningRate: 1e-4 };
   }
@@ -21,5 +23,8 @@ export function trainingDefaults(graph: TemporalGraph, preset: Preset): Partial<
     Math.ceil((LEAST_STEPS * EVENTS_PER_BATCH) / graph.eventCount),
     MOST_EPOCHS,
   );
-  return { ...shared, epochs, history: 1, learningRate: 2e-3, schedule: 'linear' };
+  // A negative that samples of one time share is embedded once.
+  const samplesPerTime = (graph.eventCount * perEvent) / graph.countTimestamps();
+  const negativeSharing = Math.min(Math.floor(samplesPerTime), MOST_SHARING);
+  return { ...shared, epochs, negativeSharing, history: 1, learningRate: 2e-3, schedule: 'linear' };
 }

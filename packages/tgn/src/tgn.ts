@@ -104,8 +104,8 @@ export function tgn(options: Partial<TgnOptions> = {}): Backbone {
     needsTimeOrder: true,
     linksFromRandomStart: true,
     defaults: trainingDefaults,
-    // Two memories, a message and the result, in four bytes a value.
-    memory: (size) => 16 * size.nodes * size.width,
+    // Two memories, h⁰, a message and the result, in four bytes a value.
+    memory: (size) => 20 * size.nodes * size.width,
     create: (context) => createEncoder(context, withDefaults(PRESETS[context.preset], options)),
   };
 }
