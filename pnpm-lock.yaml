@@ -95,6 +95,9 @@ importers:
       '@driftgraph/htne':
         specifier: workspace:^
         version: link:../packages/htne
+      '@driftgraph/runner':
+        specifier: workspace:^
+        version: link:../packages/runner
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../packages/temporal-graph

@@ -54,8 +54,12 @@ export async function predictLinks(
   const split = splitByTime(twoSided ? new TemporalGraph({ ...graph, directed: true }) : graph);
   const { training } = split;
   // Training draws its negatives as scoring does, so a node's activity can be learned too.
-  const { negativeDraw = 'uniform' } = options;
-  const settings = resolveSettings(training, backbone, preset, { ...options, negativeDraw });
+  const { negativeDraw = 'uniform', negativeSharing = 1 } = options;
+  const settings = resolveSettings(training, backbone, preset, {
+    ...options,
+    negativeDraw,
+    negativeSharing,
+  });
   const began = now();
   const start = checkStart(
     training,
