@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../test/temporary-folder.ts';
-import { driftgraph, driftgraphJson, refusalOf } from './driftgraph.ts';
+import { BIN, driftgraph, driftgraphJson, outcomeOf, refusalOf } from './driftgraph.ts';
+import { sampleFolder } from './samples.ts';
 
 test('the help lists the commands, and succeeds', async () => {
   const { code, stdout } = await driftgraph('--help');
@@ -31,4 +33,21 @@ test('a generated sample scores perfectly against itself', async () => {
   expect(made).toEqual({ nodes: 50, events: 1000, communities: 3 });
   const labels = join(out, 'labels.csv');
   expect(await driftgraphJson('score', labels, labels)).toMatchObject({ nmi: 1, scored: 50 });
+});
+
+test('a command loads no heavy package that it does not use', async () => {
+  const { events } = await sampleFolder();
+  const loadedBy = async (...args: string[]) => {
+    const child = spawn(process.execPath, [BIN, ...args], { env: { NODE_DEBUG: 'esm' } });
+    return new Set(
+      (await outcomeOf(child)).stderr.match(/(?<=\/(?:packages|node_modules)\/)[@\w-]+/g),
+    );
+  };
+  const inspecting = await loadedBy('inspect', events);
+  expect(inspecting).toContain('datasets');
+  expect(inspecting).not.toContain('kernels');
+  const clustering = await loadedBy('cluster', events, '--clusters', '3', '--epochs', '1');
+  for (const name of ['@tensorflow', 'bullmq', 'd3-array', 'report', 'valibot']) {
+    expect(clustering).not.toContain(name);
+  }
 });

@@ -22,7 +22,9 @@ test.each(['start', 'features'])(
   async (option) => {
     const paths = writeFiles({ events, features });
     await runCluster(paths.events, { ...untrained, [option]: paths.features, out: paths.out });
-    expect([...(await loadModel(paths.out)).embeddings.data]).toEqual([1, 0, 2, 0, 0, 3, 0, 4]);
+    expect([...(await loadModel(paths.out)).snapshot().state.start]).toEqual([
+      1, 0, 2, 0, 0, 3, 0, 4,
+    ]);
   },
 );
 

@@ -1,7 +1,6 @@
 import { type FactOptions, loadFacts } from '@driftgraph/datasets';
 import type { DecrlFit, DecrlOptions, Settings } from '@driftgraph/decrl';
 import type { FileContent } from '@driftgraph/store';
-import { mean } from 'd3-array';
 import { parseDuration } from '../duration.ts';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, MODEL_FILE, type OutputOptions } from '../run-folder.ts';
@@ -102,7 +101,7 @@ export async function runForecast(
     every: model.every,
     ...scores,
     epochs: epochs.length,
-    secondsPerEpoch: mean(epochs, (epoch) => epoch.seconds) ?? 0,
+    secondsPerEpoch: epochs.reduce((sum, epoch) => sum + epoch.seconds / epochs.length, 0),
     seconds: stopwatch.seconds,
   });
   if (folder) {
