@@ -8,6 +8,7 @@ test.each([
   ['src_id,dst_id,Timestamp (s)\na,b,1', 'a b 1'],
   ['to_address,from_address,value,block_time\nb,a,9,1', 'a b 1'],
   ['node2,node1,t\nb,a,1', 'a b 1'],
+  ['s,t,time\n5,6,1', '5 6 1'],
   ['t,i,j\n1,a,b', 'a b 1'],
   ['person_a,person_b,day,room\na,b,1,7', 'a b 1'],
   ['sender,subject,recipient,sent\na,Hello,b,1', 'a b 1'],
@@ -98,6 +99,7 @@ test.each([
   ['0 1 1\n0 2 2\n0 3 3', '1,2,3'],
   ['20 1 2\n40 2 3\n60 3 1', '2,3,1'],
   ['1 a b\n2 b c', '2,3,1'],
+  ['Contact log 2024\n\n20 1 2\n40 2 3\n60 3 1', '2,3,1'],
   ['1 2 1 1100000000\n2 3 5 1100000500\n3 1 1 1100000900', '1,2,4,3'],
   ['1500000001 1500000002 1\n1500000002 1500000003 2', '1,2,3'],
   ['a b call 5\nb c text 6', '1,2,4'],
@@ -162,6 +164,12 @@ test('self-loops, repeated rows and separate parts are all kept, and counted', a
     parts: 3,
     largestPart: 3,
   });
+});
+
+test('among numeric ids, NaN is a gap, and a whole column of 1.0 is one of 1', async () => {
+  const text = 'u,v,t\n1,2.0,1\n2,3.0,2\n3,NaN,3\n3,1.0,4';
+  expect(await refusal(load(text))).toMatch('line 4: "NaN" in column "v" marks a missing id');
+  expect(await read(text, { skipBadRows: true })).toBe('1 2 1; 2 3 2; 3 1 4');
 });
 
 test('ids that another program may have spoilt are pointed out', async () => {

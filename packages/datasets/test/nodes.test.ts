@@ -39,7 +39,7 @@ test.each([
 test.each([
   ['ann 1\nbo 2\nann 3', /line 3: .* has the label "3", but had "1"/],
   ['1 Biology\n2 Physics\n3 Computer Science', /line 3: .* has 3 values/],
-  ['0\n1\n1', /a column of nodes and a column of labels/],
+  ['0\n1\n1', /one column/],
   ['node,age,height\nann,1,2', /a column of nodes and a column of labels/],
   ['node,label', /no labels/],
 ])('the labels in %j are refused', async (text, message) => {
@@ -51,6 +51,14 @@ test('rows with no label are counted in a note, and columns can be named', async
   const options = { labelColumns: ['node', 'b'], onNote: (note) => notes.push(note) };
   expect(await labelsOf('node,a,b\nann,1,2\nbo,3,', options)).toBe('ann,2');
   expect(notes).toEqual(['The input: left out 1 row with no label.']);
+});
+
+test('labels that differ only in letter case stay different, and are pointed out', async () => {
+  const notes = [];
+  expect(await labelsOf('1 Sales\n2 sales', { onNote: (note) => notes.push(note) })).toBe(
+    '1,Sales 2,sales',
+  );
+  expect(notes.join()).toMatch('"Sales" and "sales" are read as different labels');
 });
 
 test('a timeline has a Map for each window, even an empty one', async () => {

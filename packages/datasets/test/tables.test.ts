@@ -10,6 +10,7 @@ test.each([
   ['a title over spaced columns', 'Calls from Ann to Bo\nfrom to time\na b 1\nb c 2'],
   ['a title over no header', 'The log of our calls\na b 1\nb c 2'],
   ['a title with commas over tabs', 'Calls, March, all\nfrom\tto\ttime\na\tb\t1\nb\tc\t2'],
+  ['a title with a date over no header', 'Call log, March 2024\na,b,1\nb,c,2'],
   ['group names over the header', 'Nodes,,When\nfrom,to,time\na,b,1\nb,c,2'],
 
   ["Excel's sep= line", 'sep=:\nfrom:to:time\na:b:1\nb:c:2'],
@@ -88,6 +89,9 @@ test.each([
   ['{"u":1,"v":2,"t":1}\n{"u":1,', /line 2: this is not a valid object/],
   ['[{"u":1,"v":2,"t":1}]', /JSON Lines/],
   ['PK\x03\x04abcd', /Excel/],
+  ['1 2\n2 3 4\n3 4 5', /line 1: .* has 2 values/],
+  ['time,u,v\n1,a,b\n#REF!,b,c', /line 3/],
+  ['a/b/1\nb/c/2', /one column.*--delimiter/],
   ['', /no events/],
   ['# only\n# comments', /no events/],
 ])('%j is refused with its cause', async (text, message) => {

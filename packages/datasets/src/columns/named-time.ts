@@ -10,6 +10,12 @@ const BEGINNING = /start|begin|creat|sent|onset|first|event/i;
 /** The columns of the time, by the header and the first rows. Empty if there is none. */
 export function findNamedTime(table: Table, taken: readonly number[]): number[] {
   const header = (table.header ?? []).map((name, column) => (taken.includes(column) ? '' : name));
+  // Beside "time", t is the target.
+  const sureNames = [
+    'timestamp',
+    'ts',
+    ...(columnsNamed(header, ['time']).length > 0 ? [] : ['t']),
+  ];
   const columns = header.flatMap((name, column) => {
     const simple = simplifyName(name);
     if (name === '' || WEIGHTS.includes(simple) || MEASURES.includes(simple)) return [];
@@ -18,7 +24,7 @@ export function findNamedTime(table: Table, taken: readonly number[]): number[] 
     const named = place >= 0 ? 2 : TIME_WORD.test(name) ? 1 : 0;
     const dated = !clock && (rank === DATES || (rank === UNIX && named > 0));
     // Dates outrank a column that is merely called "time", which may hold durations.
-    const isSure = dated ? named > 0 : /^(?:t|ts|timestamp)$/.test(simple) && rank > TEXT;
+    const isSure = dated ? named > 0 : sureNames.includes(simple) && rank > TEXT;
     const score = isSure ? 4 + named : dated ? 1.5 : rank === TEXT ? named / 4 : named;
     return score > 0 ? { column, name, place, clock, dated, score } : [];
   });

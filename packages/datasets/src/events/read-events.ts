@@ -1,6 +1,7 @@
 import { graphFromColumns, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
 import { firstNamed, WEIGHTS } from '../columns/names.ts';
+import { idReaders } from '../nodes/numeric-ids.ts';
 import type { ColumnName, Source, TimedOptions } from '../options.ts';
 import { withTable } from '../table/open-table.ts';
 import type { Table } from '../table/table.ts';
@@ -40,18 +41,18 @@ async function readRows(table: Table, columns: EventColumns, options: EventOptio
   const features = columns.features.length
     ? new FeatureColumns(table, columns.features, options.decimal)
     : undefined;
+  const [readSource, readTarget] = idReaders(table, [source, target]);
   const isRecord = table.delimiter === undefined;
 
   await table.forEachRow((row) => {
-    const { cells } = row;
-    if (!cells[source] || !cells[target]) {
-      return { column: cells[source] ? target : source, fault: 'is empty' };
-    }
+    const from = readSource(row.cells[source]);
+    const to = readTarget(row.cells[target]);
+    if (!from || !to) return { column: from ? target : source, fault: 'marks a missing id' };
     const problem = times.push(row) ?? weights?.push(row, isRecord) ?? features?.push(row);
     if (problem) {
       times.truncate(nodes.length);
       weights?.truncate(nodes.length);
-    } else nodes.push(cells[source], cells[target], row);
+    } else nodes.push(from, to, row);
     return problem;
   });
   return {

@@ -3,6 +3,7 @@ import { InputError } from '@driftgraph/core';
 import { type FactSplits, factsFromColumns, IdDictionary } from '@driftgraph/temporal-graph';
 import { nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
 import { restoreIds } from '../nodes/ids.ts';
+import { idReaders } from '../nodes/numeric-ids.ts';
 import type { ColumnName, Source, TimedOptions } from '../options.ts';
 import { MarkedRows } from '../table/marked-rows.ts';
 import { withTable } from '../table/open-table.ts';
@@ -37,7 +38,7 @@ async function readTable(
   options: FactOptions,
 ) {
   const { names: columns, time } = findFactColumns(table, options.columns);
-  const [subject, relation, object] = columns;
+  const readers = idReaders(table, columns);
   if (!options.columns) {
     const [first, second, third] = columns.map((column) => table.describeColumn(column));
     const when = time.map((column) => table.describeColumn(column)).join(' with ');
@@ -47,18 +48,18 @@ async function readTable(
   const timeColumn = new TimeColumn(table, time, options);
   const marked = new MarkedRows();
   await table.forEachRow((row) => {
-    const { cells } = row;
-    const empty = columns.find((column) => !cells[column]);
+    const ids = columns.map((column, part) => readers[part](row.cells[column]) ?? '');
+    const empty = columns[ids.indexOf('')];
     const problem =
-      empty === undefined ? timeColumn.push(row) : { column: empty, fault: 'is empty' };
+      empty === undefined ? timeColumn.push(row) : { column: empty, fault: 'marks a missing id' };
     if (problem) {
       timeColumn.truncate(subjects.length);
       return problem;
     }
     marked.add(row);
-    subjects.push(entities.add(cells[subject]));
-    kinds.push(relations.add(cells[relation]));
-    objects.push(entities.add(cells[object]));
+    subjects.push(entities.add(ids[0]));
+    kinds.push(relations.add(ids[1]));
+    objects.push(entities.add(ids[2]));
     return undefined;
   });
   marked.check(table, entities, [subjects.values, objects.values]);

@@ -71,6 +71,19 @@ function addLabel(
   return undefined;
 }
 
+function noteLookalikes(table: Table, classes: string[]): void {
+  const seen = new Map<string, string>();
+  for (const label of classes) {
+    const plain = label.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+    const twin = seen.get(plain);
+    if (twin) {
+      table.note(`${quote(twin)} and ${quote(label)} are read as different labels.`);
+      return;
+    }
+    seen.set(plain, label);
+  }
+}
+
 /** Leaves out nodes with no label. Among text labels, "NA" and "None" may be real ones. */
 function finishLabels(table: Table, labels: Map<string, string>): Map<string, string> {
   const classes = [...new Set(labels.values())];
@@ -78,6 +91,7 @@ function finishLabels(table: Table, labels: Map<string, string>): Map<string, st
   const isAbsent = (label: string) =>
     isMissing(label) && (isNumbered || !/^(?:na|none)$/i.test(label));
   const absent = new Set(classes.filter(isAbsent));
+  noteLookalikes(table, classes);
   const ids = restoreIds(table, [...labels.keys()]);
   const values = restoreIds(table, [...labels.values()]);
   return new Map(ids.flatMap((id, row) => (absent.has(values[row]) ? [] : [[id, values[row]]])));
@@ -86,7 +100,7 @@ function finishLabels(table: Table, labels: Map<string, string>): Map<string, st
 function report(table: Table, read: number, kept: number, { onNote }: LabelOptions): void {
   if (kept === 0) throw table.refuse('there are no labels.');
   if (kept < read) table.note(`left out ${counted(read - kept, 'row')} with no label.`);
-  for (const note of table.notes) onNote?.(note);
+  for (const note of new Set(table.notes)) onNote?.(note);
 }
 
 async function labelsIn(table: Table, options: LabelOptions) {

@@ -155,7 +155,12 @@ export function readNodeFeatures(
   options: NodeFeatureOptions = {},
 ): Promise<Matrix> {
   return withInput(source, async (input) => {
-    const kind = { noun: 'feature', leastWidth: 2, names: namesAmong(options.featureColumns) };
+    const kind = {
+      noun: 'feature',
+      leastWidth: 2,
+      hasSizeLine: true,
+      names: namesAmong(options.featureColumns),
+    };
     const given =
       input.kind === 'npy'
         ? await readArray(input, ids)

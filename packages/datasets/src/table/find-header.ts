@@ -7,6 +7,8 @@ export interface TableKind {
   /** What a row holds, such as `event`. */
   readonly noun: string;
   readonly leastWidth: number;
+  /** Whether it may begin with its numbers of rows and columns, as word2vec text does. */
+  readonly hasSizeLine?: boolean;
   /** Header names that the user gave. */
   readonly names?: readonly string[];
   /** The columns' names, should there be no header line. */
@@ -50,11 +52,13 @@ function isNumberedHeader(row: Row, below: Row[]): boolean {
 }
 
 /** A line of sizes, as word2vec (`rows columns`) and Matrix Market files begin with. */
-function isSizeLine(row: Row, above: Row[], next?: Row): boolean {
+function isSizeLine(row: Row, kind: TableKind, above: Row[], next?: Row): boolean {
   if (!row.cells.every((cell) => /^\d+$/.test(cell))) return false;
   if (above.some(({ marked }) => marked?.startsWith('%%MatrixMarket'))) return true;
   const width = next ? countFilled(next) : 0;
-  return row.cells.length === 2 && width > 2 && Number(row.cells[1]) === width - 1;
+  return (
+    !!kind.hasSizeLine && row.cells.length === 2 && width > 2 && Number(row.cells[1]) === width - 1
+  );
 }
 
 /** The names in a comment such as `# FromNodeId ToNodeId Time`, if it has one for each column. */
@@ -75,6 +79,19 @@ function isProse(row: Row, below: Row[], kind: TableKind): boolean {
   const { valueColumns } = shapeOf(others);
   const lacksValue = valueColumns.some((column) => isMissing(cells[column] ?? 'absent'));
   return valueColumns.length > 0 && !(lacksValue && cells[0] !== '');
+}
+
+/** Whether a line such as "Calls, March 2024" is a title, in spite of its number or date. */
+function isDatedTitle(row: Row, below: Row[]): boolean {
+  const { cells } = row;
+  if (row.fault || below.length < 2 || isValue(cells[0]) || !cells.some(isValue)) return false;
+  if (below.some((other) => other.cells.includes(cells[0]))) return false;
+  const { width, valueColumns } = shapeOf(below);
+  const standsApart = below[0].line > row.line + 1;
+  if (cells.length !== width || countFilled(row) < countFilled(below[0])) {
+    return standsApart || cells[0].includes(' ');
+  }
+  return standsApart && valueColumns.filter((column) => !isValue(cells[column])).length >= 2;
 }
 
 function findKnownHeader(rows: Row[], kind: TableKind): number {
@@ -123,21 +140,18 @@ export function findHeading(head: Row[], kind: TableKind, delimiter?: string): H
   }
 
   let start = 0;
-  let header = -1;
   for (; start < Math.min(rows.length, MOST_TITLES); start++) {
     const [row, below] = [rows[start], rows.slice(start + 1)];
-    if (row.marked) continue;
-    if (header < 0 && isNumberedHeader(row, below)) return headedAt(start);
-    if (header < 0 && isSizeLine(row, head.slice(0, head.indexOf(row)), below[0])) {
+    if (row.marked || (kind.leastWidth > 2 && isDatedTitle(row, below))) continue;
+    if (isNumberedHeader(row, below)) return headedAt(start);
+    if (isSizeLine(row, kind, head.slice(0, head.indexOf(row)), below[0])) {
       return { titles: [], firstLine: row.line + 1 };
     }
     if (!isProse(row, below, kind)) break;
-    if (countFilled(row) >= 2 && Math.abs(row.cells.length - width) <= 1) {
-      if (row.cells.length === width || countKnownNames(row, kind) > 1) header = start;
-    }
-    if (header >= 0) break;
+    const slack = countKnownNames(row, kind) > 1 ? 1 : 0;
+    if (countFilled(row) >= 2 && Math.abs(row.cells.length - width) <= slack)
+      return headedAt(start);
   }
-  if (header >= 0) return headedAt(header);
 
   const titleCount = rows.slice(0, start).findLastIndex((row) => row.marked === undefined) + 1;
   const commented = head

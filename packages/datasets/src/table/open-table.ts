@@ -4,6 +4,7 @@ import { peek } from '../input/peek.ts';
 import { textBlocks } from '../input/text-blocks.ts';
 import { MOST_COLUMNS } from '../limits.ts';
 import { checkOptions, type Source, type TableOptions } from '../options.ts';
+import { quote } from '../wording.ts';
 import { delimitedRows } from './delimited-rows.ts';
 import { findDialect } from './find-dialect.ts';
 import { findHeading, type TableKind } from './find-header.ts';
@@ -83,6 +84,12 @@ export async function openTable(
     });
   if (rows.some(({ cells }) => cells.length > MOST_COLUMNS)) {
     throw new InputError(`${format.name} has over ${MOST_COLUMNS} columns, the limit.`);
+  }
+  const plain = rows.filter((row) => row.marked === undefined);
+  if (format.delimiter && plain.length > 0 && plain.every(({ cells }) => cells.length === 1)) {
+    throw new InputError(
+      `${format.name} has one column, with values such as ${quote(plain[0].cells[0])}, but ${kind.noun}s need ${kind.leastWidth}. If they are separated in an unusual way, pass --delimiter.`,
+    );
   }
   const heading =
     format.keys.length > 0

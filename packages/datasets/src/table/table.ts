@@ -2,6 +2,7 @@ import { InputError } from '@driftgraph/core';
 import { peek } from '../input/peek.ts';
 import { MOST_ROWS } from '../limits.ts';
 import type { TableOptions } from '../options.ts';
+import { isMissing } from '../values/kind.ts';
 import { counted, quote } from '../wording.ts';
 import type { Heading, TableKind } from './find-header.ts';
 import { isBlank, mayBeData, type Row, type RowBatches } from './row.ts';
@@ -167,7 +168,8 @@ export class Table {
           continue;
         }
         const fault = typeof problem === 'string' ? problem : this.#describe(row, problem);
-        if (!isMarked) reject(row, fault);
+        // A spreadsheet's #N/A is no comment.
+        if (!isMarked || isMissing(row.cells[0])) reject(row, fault);
         else if (counts.good > 0) {
           doubtful ??= { row, fault, count: 0 };
           doubtful.count++;
