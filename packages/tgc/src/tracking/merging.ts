@@ -1,5 +1,5 @@
 import { countSlices, type SliceCounts } from './block-model.ts';
-import { type PairCounts, testPair } from './pair-test.ts';
+import { type PairCounts, type Prices, testPair } from './pair-test.ts';
 import { isSilent } from './silence.ts';
 import type { Labels, SlicedGraph } from './slices.ts';
 
@@ -37,7 +37,7 @@ function countContacts(graph: SlicedGraph, labels: Labels, slices: SliceCounts[]
 const isAway = ({ shares, sizes, total, nodeCount }: SliceCounts, id: number) =>
   isSilent(2 * total * shares[id], (2 * total * sizes[id]) / nodeCount);
 
-function judgePairs(graph: SlicedGraph, labels: Labels, priceOfLabels: number) {
+function judgePairs(graph: SlicedGraph, labels: Labels, prices: Prices) {
   const slices = countSlices(graph, labels);
   const incomers = slices.map(({ sizes, flows }) => {
     const counts = sizes.slice();
@@ -61,7 +61,7 @@ function judgePairs(graph: SlicedGraph, labels: Labels, priceOfLabels: number) {
         arrivals: incomers[index][a] + incomers[index][b] - (switches[index] ?? 0),
       };
     });
-    const { apart, overApart } = testPair(pairs, priceOfLabels);
+    const { apart, overApart } = testPair(pairs, prices);
     const joined = [...pairs.keys()].filter(
       (slice) =>
         pairs[slice] && !apart[slice] && !isAway(slices[slice], a) && !isAway(slices[slice], b),
@@ -71,9 +71,9 @@ function judgePairs(graph: SlicedGraph, labels: Labels, priceOfLabels: number) {
 }
 
 /** Joins communities in the slices where the links do not tell them apart, the clearest cases first. */
-export function mergeCommunities(graph: SlicedGraph, labels: Labels, priceOfLabels: number): void {
+export function mergeCommunities(graph: SlicedGraph, labels: Labels, prices: Prices): void {
   for (;;) {
-    const merges = judgePairs(graph, labels, priceOfLabels).sort((x, y) => y.gain - x.gain);
+    const merges = judgePairs(graph, labels, prices).sort((x, y) => y.gain - x.gain);
     if (merges.length === 0) return;
     const renamings = labels.map(() => new Map<number, number>());
     const touched = new Set<number>();

@@ -16,6 +16,12 @@ export interface PairCounts {
   readonly arrivals: number;
 }
 
+/** The rates at which a label is charged: a node's first one, and any later one. */
+export interface Prices {
+  readonly entering: number;
+  readonly changing: number;
+}
+
 export interface PairVerdict {
   /** For each slice, whether the two are better apart. */
   readonly apart: boolean[];
@@ -25,7 +31,9 @@ export interface PairVerdict {
 }
 
 /** In nats: the price of stating that two groups part or join, and when. */
-const EVENT_COST = 4;
+const EVENT_COST = 6;
+/** Among many tries, some cut of a small community is lucky, by this many nats for each √node. */
+const LUCK = 1.5;
 /** Most switches in a draw are chance, and explain no links. */
 const SWITCH_DISCOUNT = 0.7;
 
@@ -56,10 +64,10 @@ function separation({ shares, inside, cut }: PairCounts, mixing: number): number
 
 /**
  * Finds the slices in which two groups are better apart, by the Viterbi algorithm. Being apart must
- * explain the links well enough to pay for saying who is in which, times `priceOfLabels`.
+ * explain the links well enough to pay for saying who is in which.
  * A slice in which one of them is empty is undefined.
  */
-export function testPair(pairs: (PairCounts | undefined)[], priceOfLabels: number): PairVerdict {
+export function testPair(pairs: (PairCounts | undefined)[], prices: Prices): PairVerdict {
   const mixingIn = expectMixing(pairs.filter((pair) => pair !== undefined));
   let [together, apart, alwaysApart] = [0, -Infinity, 0];
   const wasApart = pairs.map((pair, slice) => {
@@ -71,11 +79,13 @@ export function testPair(pairs: (PairCounts | undefined)[], priceOfLabels: numbe
       return { ifTogether: isJoining, ifApart: false };
     }
     const size = pair.sizes[0] + pair.sizes[1];
-    const naming = priceOfLabels * choiceCost(pair.sizes[0], size);
-    const parting = naming + (slice > 0 ? EVENT_COST : 0);
+    const naming = choiceCost(pair.sizes[0], size);
+    const parting =
+      (slice > 0 ? prices.changing : prices.entering) * (naming + LUCK * Math.sqrt(size)) +
+      (slice > 0 ? EVENT_COST : 0);
     const keeping =
-      SWITCH_DISCOUNT * priceOfLabels * choiceCost(pair.switches, size) +
-      (naming * pair.arrivals) / size;
+      SWITCH_DISCOUNT * prices.changing * choiceCost(pair.switches, size) +
+      (prices.entering * naming * pair.arrivals) / size;
     const gain = separation(pair, mixingIn(pair));
     const isStaying = apart - keeping > together - parting;
     [together, apart] = [joined, gain + Math.max(apart - keeping, together - parting)];

@@ -12,7 +12,8 @@ function prolong(labels: Labels, mostClusters: number): void {
   for (let end = labels.length - 1; end > 0; end--) {
     const before = labels[end - 1];
     for (const { from, to, nodes, fromTotal } of countFlows(before, labels[end])) {
-      if (sizes[end][from] > 0 || 2 * nodes <= fromTotal) continue;
+      if (sizes[end][from] > 0 || 2 * nodes <= fromTotal || 4 * nodes < sizes[end - 1][from])
+        continue;
       for (let slice = end; slice < Math.min(labels.length, end + reach); slice++) {
         if (sizes[slice][from] > 0 || sizes[slice].filter(Boolean).length >= mostClusters) break;
         const partition = labels[slice];

@@ -15,7 +15,7 @@ const MOST_SPLITTING_ROUNDS = 8;
 const EXPECTED_MOVERS = 0.3;
 /** Of the automatic limit on K. The rest is left for splits. */
 const SEEDED_SHARE = 0.8;
-/** A given K is itself evidence that there are that many. */
+/** A given K is itself evidence that there are that many, but not that they change. */
 const PRICE_FOR_GIVEN_K = 0.25;
 /** Short stretches always fit passing cliques a little better, which is not worth unsteady results. */
 const FINER_START_MARGIN = 0.05;
@@ -71,11 +71,8 @@ export class Search {
   #merge(labels: Labels): Labels {
     prolongCommunities(labels, this.#mostClusters);
 
-    mergeCommunities(
-      this.#graph,
-      labels,
-      this.#options.clusters === 'auto' ? LABEL_PRICE : PRICE_FOR_GIVEN_K,
-    );
+    const entering = this.#options.clusters === 'auto' ? LABEL_PRICE : PRICE_FOR_GIVEN_K;
+    mergeCommunities(this.#graph, labels, { entering, changing: LABEL_PRICE });
     const follower = new ClusterFollower();
     return labels.map((partition) => follower.next(partition));
   }

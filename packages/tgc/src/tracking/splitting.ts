@@ -19,7 +19,7 @@ const LEAST_LINKS_PER_NODE = 1.25;
 /** Real communities have cliques inside, which splits must not chase: modularity at this resolution has to rise. */
 const FINEST_RESOLUTION = 3;
 /** A rough cut need only be promising: it is polished, and merged again unless it pays in full. */
-const TRIAL_PRICE = 0.55;
+const TRIAL_PRICES = { entering: 0.55, changing: 0.55 };
 
 function gatherCommunities(graph: SlicedGraph, labels: Labels, count: number): Community[] {
   const { sources, targets, weights, bounds } = graph;
@@ -111,7 +111,7 @@ class Splitter {
     for (const node of leavers) this.#sides[node] = 1;
     const pairs = Array.from({ length: to - from }, (_, i) => this.#countPair(community, from + i));
     for (const node of leavers) this.#sides[node] = 0;
-    const { apart, overTogether } = testPair(pairs, TRIAL_PRICE);
+    const { apart, overTogether } = testPair(pairs, TRIAL_PRICES);
     const slices = [...apart.keys()].filter((i) => apart[i]);
 
     const rise = sumOf(
