@@ -146,7 +146,7 @@ test.each([
   [{ without: ['gate'] }, 'without must be one of'],
   [{ preset: 'paper', without: ['decrl'] }, 'DECRL alone'],
   [{ epochs: 0 }, 'epochs must be'],
-  [{ device: 'webgpu' }, 'does not run on webgpu'],
+  [{ device: 'cpu' }, 'device must be one of'],
 ])('the options %j are refused', (options, message) =>
   expect(fitDecrl(planted, options)).rejects.toThrow(message),
 );

@@ -4,7 +4,7 @@ export * as tf from '@tensorflow/tfjs-core';
 export { Adam, type AdamOptions } from './adam.ts';
 export { type BatchNorm, batchNorm } from './batch-norm.ts';
 export { type Dense, type DenseOptions, dense, linear } from './dense.ts';
-export { type Device, useDevice } from './devices.ts';
+export { type Device, useDevice } from './devices/use-device.ts';
 export { dropout, lerp } from './element-ops.ts';
 export { type ExtraGradient, evaluate, type ForwardPass, minimiseWithExtra } from './extra-loss.ts';
 export { type Initial, Parameters } from './parameters.ts';

@@ -1,6 +1,5 @@
 // What gradients and fused operations are written in. On `wasm` each is one pass over memory, and
 // adds to `into` if that is given; elsewhere each is made of TensorFlow.js's operations.
-import type { Operation } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
 import { isRecording } from './tape.ts';
 import * as arrays from './wasm/arrays.ts';
@@ -16,7 +15,22 @@ export const isWritable = (x: tf.Tensor): boolean => onWasm() && wasm.refCount(x
 
 type Operand = arrays.Operand;
 
-const FORMULAS = {
+type Formula =
+  | 'copy'
+  | 'subtract'
+  | 'multiply'
+  | 'divide'
+  | 'squaredDifference'
+  | 'multiplyThree'
+  | 'multiplyAdd'
+  | 'scaledDifference'
+  | 'lerp'
+  | 'leak'
+  | 'wave'
+  | 'sigmoidSlope'
+  | 'tanhSlope';
+
+const FORMULAS: Record<Formula, (a: Operand, b: Operand, c: Operand) => tf.Tensor> = {
   copy: (a) => (typeof a === 'number' ? tf.scalar(a) : a),
   subtract: (a, b) => tf.sub(a, b),
   multiply: (a, b) => tf.mul(a, b),
@@ -27,14 +41,15 @@ const FORMULAS = {
   scaledDifference: (a, b, c) => tf.mul(a, tf.sub(b, c)),
   lerp: (a, b, c) => tf.add(a, tf.mul(c, tf.sub(b, a))),
   leak: (a, b, c) => tf.mul(b, tf.step(a, c as number)),
+  // Only the phases 0, ¼ and ½ are asked for.
   wave: (a, b, c) => tf.mul(b, c === 0 ? tf.sin(a) : c === 0.25 ? tf.cos(a) : tf.neg(tf.sin(a))),
   sigmoidSlope: (a, b) => tf.mul(tf.mul(a, b), tf.sub(1, b)),
   tanhSlope: (a, b) => tf.mul(a, tf.sub(1, tf.square(b))),
-} satisfies Partial<Record<Operation, (a: Operand, b: Operand, c: Operand) => tf.Tensor>>;
+};
 
 /** An element-wise operation, with its result summed or repeated to `shape`. */
 export function map(
-  operation: keyof typeof FORMULAS,
+  operation: Formula,
   operands: Operand[],
   shape?: number[],
   into?: tf.Tensor,
