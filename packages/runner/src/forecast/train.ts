@@ -2,10 +2,12 @@ import { type FactOptions, loadFacts } from '@driftgraph/datasets';
 import type { DecrlFit, DecrlOptions, Settings } from '@driftgraph/decrl';
 import type { FileContent } from '@driftgraph/store';
 import { parseDuration } from '../duration.ts';
+import { REPORT_FILE, renderPage } from '../reports.ts';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, MODEL_FILE, type OutputOptions } from '../run-folder.ts';
 import { Stopwatch } from '../stopwatch.ts';
 import { tableInPieces } from '../table-pieces.ts';
+import { forecastReport } from './report.ts';
 import { encodeForecaster, timeWriter } from './saved-forecaster.ts';
 
 const RANKS_FILE = 'ranks.csv';
@@ -79,7 +81,7 @@ export async function runForecast(
   const { onNote, onProgress, signal } = context;
   const stopwatch = new Stopwatch();
   const every = options.every === undefined ? undefined : parseDuration(options.every);
-  const folder = await claimRunFolder(options, [MODEL_FILE, RANKS_FILE]);
+  const folder = await claimRunFolder(options, [MODEL_FILE, RANKS_FILE, REPORT_FILE]);
   const { splits, layout, notes } = await stopwatch.time('reading', () =>
     loadFacts(path, { ...options, signal }),
   );
@@ -108,6 +110,9 @@ export async function runForecast(
     const files = {
       [MODEL_FILE]: encodeForecaster(model, layout),
       [RANKS_FILE]: ranksTable(fit, layout),
+      [REPORT_FILE]: await stopwatch.time('report', async () =>
+        renderPage(path, await forecastReport(fit, layout, options)),
+      ),
     };
     const record = {
       command: 'forecast train',

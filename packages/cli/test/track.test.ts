@@ -1,0 +1,68 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { temporaryFolder } from '../../../test/temporary-folder.ts';
+import { driftgraphJson, refusalOf } from './driftgraph.ts';
+import { readRows, sampleFolder } from './samples.ts';
+
+const MARCH_4 = Date.parse('2024-03-04') / 1000;
+
+/** Two teams in which everyone meets on 4, 5 and 7 March. On the last day one member changes sides. */
+function writeTeams(folder: string) {
+  const lines = [4, 5, 7].flatMap((day) => {
+    const teams = [[...'abcdefgh'], [...'stuvwxy']];
+    teams[day < 7 ? 0 : 1].push('=mover');
+    return teams.flatMap((team) =>
+      team.flatMap((a, i) => team.slice(0, i).map((b) => `${a},${b},2024-03-0${day} 09:30`)),
+    );
+  });
+  const path = join(folder, 'teams.csv');
+  writeFileSync(path, `from,to,date\n${lines.join('\n')}`);
+  return path;
+}
+
+test('track writes each node’s community by day, and who moved', async () => {
+  const folder = temporaryFolder();
+  const out = join(folder, 'run');
+  const json = await driftgraphJson('track', writeTeams(folder), '--every', '1d', '--out', out);
+  expect(json).toMatchObject({ windows: 4, clusters: 2, changes: 1, moves: 1, dates: true });
+  const [header, ...rows] = readRows(join(out, 'timeline.csv'));
+  expect(header.join()).toBe('window,start,end,node,cluster');
+  expect(rows).toHaveLength(4 * 16);
+  expect(rows[0].join()).toBe(`0,${MARCH_4},${MARCH_4 + 86_400},a,0`);
+  expect(readRows(join(out, 'changes.csv')).map(String)).toEqual([
+    'window,start,change,node,from,to,size',
+    `3,${MARCH_4 + 3 * 86_400},move,'=mover,0,1,1`,
+  ]);
+  expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain('2024-03-07');
+});
+
+test('--origin moves the windows to another time zone', async () => {
+  const flags = ['--every', '1d', '--origin', '2024-01-01T00:00+01:00'];
+  const json = await driftgraphJson('track', writeTeams(temporaryFolder()), ...flags);
+  expect(json.byWindow[0].start).toBe(MARCH_4 - 3600);
+});
+
+test('the timeline scores as the run did, and repeats for any number of threads', async () => {
+  const { folder, events, labels } = await sampleFolder();
+  const timelines = [];
+  for (const threads of [1, 2]) {
+    const out = join(folder, `run${threads}`);
+    const flags = ['--windows', 3, '--clusters', 3, '--threads', threads, '--labels', labels];
+    const { metrics } = await driftgraphJson('track', events, ...flags, '--out', out);
+    expect(metrics.nmi).toBeGreaterThan(0.95);
+    expect(await driftgraphJson('score', join(out, 'timeline.csv'), labels)).toEqual(metrics);
+    timelines.push(readFileSync(join(out, 'timeline.csv'), 'utf8'));
+  }
+  expect(timelines[1]).toBe(timelines[0]);
+});
+
+test.each([
+  [[], '--windows'],
+  [['--every', '1M'], 'not a length of time'],
+  [['--every', '7d'], 'not dates'],
+])('track with %j is refused', async (flags, message) => {
+  const events = join(temporaryFolder(), 'years.csv');
+  writeFileSync(events, 'from,to,year\na,b,1999\nb,c,2004\n');
+  expect(await refusalOf('track', events, ...flags)).toContain(message);
+});
