@@ -5,7 +5,7 @@ import { selectRows } from '@driftgraph/core';
 import { getDataset, readEvents } from '@driftgraph/datasets';
 import { startingEmbedding } from '@driftgraph/embed';
 import { htne } from '@driftgraph/htne';
-import { ClusteringObjective, LOSS_PRESETS } from '@driftgraph/tgc';
+import { ClusteringObjective } from '@driftgraph/tgc';
 import { alternate, runPeer, secondsOf } from './harness.ts';
 
 const CASES = [
@@ -32,7 +32,8 @@ for (const { name, clusters, epochs } of CASES) {
     });
     const { batchSize } = settings;
     using objective = new ClusteringObjective({
-      ...LOSS_PRESETS.default,
+      nodeWeight: 1,
+      batchWeight: 1,
       start,
       centres,
       batchSize,

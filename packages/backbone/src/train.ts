@@ -10,7 +10,7 @@ import type { TrainingSettings } from './settings.ts';
 /** Losses to minimise along with the backbone's, and the upkeep of their own parameters. */
 export interface Objective {
   readonly terms: readonly LossTerm[];
-  beginEpoch?(encoder: Encoder, epoch: number): void | Promise<void>;
+  beginEpoch?(): void;
   endStep?(batch: Batch, step: Step): void;
 }
 
@@ -59,7 +59,7 @@ export async function train(
     const index = log.steps % batches.perEpoch;
     if (index === 0) {
       if (!events) await encoder.beginEpoch?.();
-      await objective?.beginEpoch?.(encoder, epoch);
+      objective?.beginEpoch?.();
       log.losses.push({});
     }
     const epochSeed = deriveSeed(seed, epoch);

@@ -112,7 +112,7 @@ export async function polish(
 }
 
 /** Clusters of equal size go in the order of their first nodes. */
-function numberBySize({ assignments, centres, confidence }: Grouping): Grouping {
+export function numberBySize({ assignments, centres, confidence }: Grouping): Grouping {
   const sizes = clusterSizes(assignments);
   const order = [...new Set(assignments)].sort((a, b) => sizes[b] - sizes[a]);
   const ranks = new Int32Array(order.length);

@@ -7,7 +7,7 @@ export {
 export { ClusterFollower } from './cluster-follower.ts';
 export { clusterSizes, countFlows, type Flow } from './flows.ts';
 export { type FuzzyOptions, type FuzzyResult, fuzzyCMeans } from './fuzzy-c-means.ts';
-export { type Grouping, type GroupOptions, groupNodes } from './group-nodes.ts';
+export { type Grouping, type GroupOptions, groupNodes, numberBySize } from './group-nodes.ts';
 export { type KmeansOptions, kmeans } from './kmeans.ts';
 export { type ClusterChange, findChanges } from './life-cycle.ts';
 export type { KmeansResult } from './lloyd.ts';

@@ -2,11 +2,25 @@ import { buildHistoryIndex, staticGraph, type TemporalGraph } from '@driftgraph/
 
 /** No sample outweighs the mean by more than this, or one step on it would overshoot. */
 const MOST_TIMES_MEAN = 10;
+/** The last event weighs e to this power times the first. */
+const RECENCY = 4;
+
+/**
+ * The start has seen every event alike, so training adds most by leaning to where nodes ended up.
+ * Lateness goes by rank, which no unit of time and no stray date can distort.
+ */
+function favourLateEvents(weights: Float32Array, { times, eventCount }: TemporalGraph): void {
+  for (let first = 0, end = 0; first < eventCount; first = end) {
+    while (times[end] === times[first]) end++;
+    const factor = Math.exp((RECENCY * (first + end)) / (2 * eventCount));
+    for (let event = first; event < end; event++) weights[event] *= factor;
+  }
+}
 
 /**
  * A weight for each event, under which busy pairs and busy nodes do not drown the rest. A pair's
  * events share log2(1 + their number), divided by the geometric mean of its two nodes' degrees.
- * Self-loops say nothing about communities, and weigh 0.
+ * Later events weigh more. Self-loops say nothing about communities, and weigh 0.
  */
 export function balancedWeights(graph: TemporalGraph): Float32Array {
   const pairs = staticGraph(graph, 'log');
@@ -32,6 +46,7 @@ export function balancedWeights(graph: TemporalGraph): Float32Array {
     }
     for (let entry = first; entry < end; entry++) shares[neighbours[entry]] = 0;
   }
+  favourLateEvents(weights, graph);
   const most =
     (MOST_TIMES_MEAN * weights.reduce((sum, weight) => sum + weight, 0)) / weights.length;
   return weights.map((weight) => Math.min(weight, most));

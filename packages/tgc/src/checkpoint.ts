@@ -10,6 +10,6 @@ export interface TgcCheckpoint {
     readonly choice?: ClusterCountChoice;
     readonly log: TrainingLog;
   };
-  /** `start`, and the state of the `encoder` and of the `objective` nested under those names. */
+  /** `start`, its `assignments`, and the state of the `encoder` and of the `objective` nested under those names. */
   readonly state: State;
 }

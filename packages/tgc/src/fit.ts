@@ -1,9 +1,10 @@
 import { type Backbone, checkStart, type TrainingLog } from '@driftgraph/backbone';
-import { chooseClusterCount, groupNodes } from '@driftgraph/clustering';
+import { chooseClusterCount } from '@driftgraph/clustering';
 import { createMatrix, InputError, type Matrix, type State } from '@driftgraph/core';
 import { node2vec, startingEmbedding } from '@driftgraph/embed';
 import { checkMemory, resolveThreads } from '@driftgraph/kernels';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import { groupResult, groupStart } from './grouping.ts';
 import { TgcModel } from './model.ts';
 import { resolveTgcSettings, type TgcOptions, type TgcSettings } from './options.ts';
 import { Stopwatch } from './stopwatch.ts';
@@ -74,16 +75,18 @@ export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise
   const clusters = given ?? choice?.clusters ?? 1;
   if (choice) stopwatch.lap('choice');
 
-  const unused = resume || settings.nodeWeight === 0 || settings.epochs === 0;
-  const { centres } = unused
-    ? { centres: createMatrix(clusters, start.columns) }
-    : await groupNodes(start, graph, { ...run, clusters });
+  const first = resume
+    ? {
+        assignments: Int32Array.from(resume.state.assignments),
+        centres: createMatrix(clusters, start.columns),
+      }
+    : await groupStart(start, graph, settings, { ...run, clusters });
   stopwatch.lap('centres');
 
   const onCheckpoint = (log: TrainingLog, state: State) =>
     options.onCheckpoint?.({
       meta: { settings, choice, log },
-      state: { start: start.data, ...state },
+      state: { start: start.data, assignments: first.assignments, ...state },
     });
   const trained = await runTraining({
     ...run,
@@ -91,7 +94,7 @@ export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise
     backbone,
     settings,
     start,
-    centres,
+    centres: first.centres,
     device,
     state: resume?.state,
     log: structuredClone(resume?.meta.log),
@@ -100,7 +103,11 @@ export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise
   });
   stopwatch.lap('training');
 
-  const grouping = await groupNodes(trained.embeddings, graph, { ...run, clusters });
+  const grouping = await groupResult(trained.embeddings, graph, settings, {
+    ...run,
+    clusters,
+    first: options.start ? undefined : first,
+  });
   stopwatch.lap('grouping');
   const { seconds } = stopwatch;
   return new TgcModel({ ...trained, graph, backbone, settings, start, choice, grouping, seconds });

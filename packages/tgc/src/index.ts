@@ -2,7 +2,7 @@ export type { TgcCheckpoint } from './checkpoint.ts';
 export { fitTgc } from './fit.ts';
 export { TgcModel } from './model.ts';
 export { ClusteringObjective, type LossSettings } from './objective.ts';
-export { LOSS_PRESETS, resolveTgcSettings, type TgcOptions, type TgcSettings } from './options.ts';
+export { resolveTgcSettings, type TgcOptions, type TgcSettings } from './options.ts';
 export type { TgcSnapshot } from './snapshot.ts';
 export {
   type CommunityTimeline,

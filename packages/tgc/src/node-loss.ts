@@ -33,7 +33,6 @@ export function createNodeLossScratch(arena: Arena, clusters: number): NodeLossS
 
 export interface NodeLossState {
   readonly weight: number;
-  readonly sharpness: number;
   readonly centres: Matrix;
   /** For each node, p and then Σ p ln p. */
   readonly targets: Float32Array;
@@ -42,12 +41,12 @@ export interface NodeLossState {
   readonly scratch: NodeLossScratch[];
 }
 
-/** (5, 7) KL(p ‖ q) at each sample's source, where q_k ∝ 1 / (1 + sharpness × ‖z − c_k‖²). */
+/** (5, 7) KL(p ‖ q) at each sample's source, where q_k ∝ 1 / (1 + ‖z − c_k‖²). */
 export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePortable(
   import.meta.url,
   'node-loss',
   (state: NodeLossState, thread) => {
-    const { weight, sharpness, targets } = state;
+    const { weight, targets } = state;
     const { rows: clusters, columns: width, data: centres } = state.centres;
     const { dots, squares, centreSquares, mix, ownMix } = state.scratch[thread];
     const kernels = new Float64Array(clusters);
@@ -67,7 +66,7 @@ export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePort
         let divergence = targets[target + clusters];
         for (let k = 0; k < clusters; k++) {
           const distance = squares[i] + centreSquares[k] - 2 * dots[i * clusters + k];
-          const spread = 1 + sharpness * Math.abs(distance);
+          const spread = 1 + Math.abs(distance);
           kernels[k] = 1 / spread;
           total += kernels[k];
           divergence += targets[target + k] * fastLog(spread);
@@ -75,8 +74,7 @@ export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePort
         loss += share * (divergence + Math.log(total));
         let own = 0;
         for (let k = 0; k < clusters; k++) {
-          const pull =
-            2 * share * sharpness * kernels[k] * (targets[target + k] - kernels[k] / total);
+          const pull = 2 * share * kernels[k] * (targets[target + k] - kernels[k] / total);
           mix[i * clusters + k] = -pull;
           centreMix[k] += pull;
           own += pull;

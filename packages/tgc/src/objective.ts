@@ -1,7 +1,6 @@
 import {
   arrayState,
   countChunks,
-  type Encoder,
   type LossTerm,
   type Objective,
   type Step,
@@ -18,11 +17,6 @@ export interface LossSettings {
   nodeWeight: number;
   /** The weight of the batch-level loss, which keeps neighbours' rows aligned. */
   batchWeight: number;
-  /** The embedding from which the target distribution is taken, at the start of each epoch. */
-  target: 'start' | 'current';
-  sharpness: number;
-  power: number;
-  centreRate: number;
 }
 
 export interface ObjectiveOptions extends LossSettings {
@@ -48,7 +42,7 @@ export class ClusteringObjective implements Objective, Disposable {
   readonly #steps = new Float64Array(1);
 
   constructor(options: ObjectiveOptions) {
-    const { start, nodeWeight, batchWeight, sharpness } = options;
+    const { start, nodeWeight, batchWeight } = options;
     const arena = this.#arena;
     const centres = arena.copyMatrix(options.centres);
     const likeCentres = () => arena.float32(centres.data.length);
@@ -62,7 +56,6 @@ export class ClusteringObjective implements Objective, Disposable {
     if (nodeWeight > 0) {
       const work = nodeLoss({
         weight: nodeWeight,
-        sharpness,
         centres,
         targets,
         centreGradients: this.#chunkGradients,
@@ -78,11 +71,9 @@ export class ClusteringObjective implements Objective, Disposable {
     this.restore = state.restore;
   }
 
-  async beginEpoch(encoder: Encoder): Promise<void> {
-    const { nodeWeight, target, start } = this.#options;
-    if (nodeWeight === 0) return;
-    const points = target === 'start' ? start : await encoder.embeddings();
-    fillTargets(this.#targets, points, this.centres, this.#options);
+  beginEpoch(): void {
+    const { nodeWeight, start } = this.#options;
+    if (nodeWeight > 0) fillTargets(this.#targets, start, this.centres);
   }
 
   endStep(batch: Batch, { learningRate }: Pick<Step, 'learningRate'>): void {
@@ -92,16 +83,7 @@ export class ClusteringObjective implements Objective, Disposable {
     for (let chunk = 0; chunk < countChunks(batch.size); chunk++) {
       addRows(sum, null, this.#chunkGradients[chunk], null, 1, sum.length);
     }
-    adamRows(
-      this.#adam,
-      null,
-      sum,
-      null,
-      1,
-      sum.length,
-      learningRate * this.#options.centreRate,
-      ++this.#steps[0],
-    );
+    adamRows(this.#adam, null, sum, null, 1, sum.length, learningRate, ++this.#steps[0]);
   }
 
   [Symbol.dispose](): void {

@@ -46,17 +46,7 @@ export interface TgcSettings extends TrainingSettings, LossSettings {
   readonly seed: number;
 }
 
-export const LOSS_PRESETS: Record<Preset, LossSettings> = {
-  default: {
-    nodeWeight: 1,
-    batchWeight: 1,
-    target: 'start',
-    sharpness: 1,
-    power: 2,
-    centreRate: 1,
-  },
-  paper: { nodeWeight: 1, batchWeight: 1, target: 'start', sharpness: 1, power: 2, centreRate: 1 },
-};
+const LOSSES: LossSettings = { nodeWeight: 1, batchWeight: 1 };
 
 const MOST_DIMENSIONS = 4096;
 
@@ -78,7 +68,7 @@ export function resolveTgcSettings(graph: TemporalGraph, options: TgcOptions): T
       `dimensions is ${dimensions}, but the starting embedding has ${start.columns} columns. Leave dimensions unset.`,
     );
   }
-  const losses = withDefaults(LOSS_PRESETS[preset], options);
+  const losses = withDefaults(LOSSES, options);
   checkNumber('nodeWeight', losses.nodeWeight);
   checkNumber('batchWeight', losses.batchWeight);
   return {

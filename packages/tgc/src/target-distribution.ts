@@ -4,15 +4,10 @@ import { Arena, dotRows, pairedDots } from '@driftgraph/kernels';
 const ROWS_PER_BLOCK = 256;
 
 /**
- * (5, 6) Writes each node's p, then its Σ p ln p, into `targets`: p_k ∝ q_k^power / Σ_nodes q_k.
+ * (5, 6) Writes each node's p, then its Σ p ln p, into `targets`: p_k ∝ q_k² / Σ_nodes q_k.
  * `centres` is in the kernels' memory.
  */
-export function fillTargets(
-  targets: Float32Array,
-  points: Matrix,
-  centres: Matrix,
-  { sharpness, power }: { sharpness: number; power: number },
-): void {
+export function fillTargets(targets: Float32Array, points: Matrix, centres: Matrix): void {
   const { rows: clusters, columns: width } = centres;
   const stride = clusters + 1;
   using arena = new Arena();
@@ -33,7 +28,7 @@ export function fillTargets(
       let sum = 0;
       for (let k = 0; k < clusters; k++) {
         const distance = squares[i] + centreSquares[k] - 2 * dots[i * clusters + k];
-        row[k] = 1 / (1 + sharpness * Math.max(distance, 0));
+        row[k] = 1 / (1 + Math.max(distance, 0));
         sum += row[k];
       }
       for (let k = 0; k < clusters; k++) {
@@ -46,7 +41,7 @@ export function fillTargets(
   for (let at = 0; at < targets.length; at += stride) {
     let sum = 0;
     for (let k = 0; k < clusters; k++) {
-      row[k] = targets[at + k] ** power / totals[k];
+      row[k] = targets[at + k] ** 2 / totals[k];
       sum += row[k];
     }
     let negativeEntropy = 0;

@@ -34,20 +34,16 @@ function expectClose(actual, expected, scale = 1) {
   expect(Math.max(...errors)).toBeLessThan(1e-4);
 }
 
-async function objectiveOf(weights, batchSize = 6) {
+function objectiveOf(weights, batchSize = 6) {
   const losses = { nodeWeight: 0, batchWeight: 0, ...weights };
   const objective = new ClusteringObjective({
     ...losses,
-    target: 'start',
-    sharpness: 1,
-    power: 2,
-    centreRate: 1,
     start,
     centres,
     batchSize,
     threads: 2,
   });
-  await objective.beginEpoch();
+  objective.beginEpoch();
   return objective;
 }
 
@@ -95,7 +91,7 @@ describe.each(['node', 'batch'])('the %s-level loss', (name) => {
   const { value, gradients } = reference[name];
 
   test('and its gradients match PyTorch, on the path that any backbone takes', async () => {
-    const objective = await objectiveOf({ [`${name}Weight`]: 0.5 });
+    const objective = objectiveOf({ [`${name}Weight`]: 0.5 });
     const batch = batchOf(reference.samples);
     const { rows, values } = extraLossOf(objective.terms, 2).gradient(batch, z);
     objective.endStep(batch, { learningRate: 0 });
@@ -112,7 +108,7 @@ test.each([
   ['from a gradient alone', ({ gradient }) => ({ gradient })],
 ])('HTNE steps on the sum of all three losses %s, over many weighted chunks', async (_, hand) => {
   const batch = batchOf(Array(16).fill(reference.samples).flat(), 1 / 16);
-  const objective = await objectiveOf({ nodeWeight: 1, batchWeight: 1 }, batch.size);
+  const objective = objectiveOf({ nodeWeight: 1, batchWeight: 1 }, batch.size);
   const step = await stepHtne(1, batch, hand(extraLossOf(objective.terms, 2)));
   objective.endStep(batch, { learningRate: 0 });
   const parts = [reference.temMargin1, reference.node, reference.batch];
