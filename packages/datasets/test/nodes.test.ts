@@ -79,6 +79,7 @@ test.each([
   ['a numbered header', 'node,0,1\nb,3,4\na,1,2'],
   ["pandas' index", ',x,y\nb,3,4\na,1,2'],
   ['labels and text beside it', ',label,id,f1,town,f2\n0,7,b,3,Oslo,4\n1,8,a,1,Rome,2'],
+  ['capitals, beside a class', 'ID,X,Y,Class_ID\na,1,2,0\nb,3,4,1'],
   ['decimal commas', 'id;x;y\na;1,0;2\nb;3;4,0\nc;5;6'],
   ['JSON Lines', '{"id":"a","vector":[1,2]}\n{"id":"b","vector":[3,4]}'],
 ])("node features as %s come in the graph's order", async (_, text) => {

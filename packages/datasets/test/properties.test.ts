@@ -130,6 +130,20 @@ test('any graph reads back equal from JSON Lines, Parquet and records', async ()
   );
 });
 
+test('decimals are read to the same double that Number gives', async () => {
+  const decimal = fc.stringMatching(/^\d{1,8}\.\d{1,9}$/);
+  await fc.assert(
+    fc.asyncProperty(fc.array(decimal, { minLength: 50, maxLength: 50 }), async (texts) => {
+      const { times } = await readEvents(
+        texts.map((time) => ({ source: 'a', target: 'b', time })),
+        { timeFormat: 'number' },
+      );
+      expect(times).toEqual(Float64Array.from(texts, Number).sort());
+    }),
+    { seed: 6, numRuns: 20 },
+  );
+});
+
 test('a Parquet file keeps its 64-bit ids and its timestamps', async () => {
   const record = {
     source: 2n ** 62n + 1n,

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { InputError } from '@driftgraph/core';
 import { type FactSplits, factsFromColumns, IdDictionary } from '@driftgraph/temporal-graph';
 import { nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
-import { restoreIds } from '../nodes/ids.ts';
+import { noteLookalikes, restoreIds } from '../nodes/ids.ts';
 import { idReaders } from '../nodes/numeric-ids.ts';
 import type { ColumnName, Source, TimedOptions } from '../options.ts';
 import { MarkedRows } from '../table/marked-rows.ts';
@@ -122,6 +122,8 @@ export async function loadFacts(source: Source, options: FactOptions = {}): Prom
   const later = { ...options, ...train.layout };
   const valid = files?.valid ? await readPart(files.valid, later) : undefined;
   const test = files?.test ? await readPart(files.test, later) : undefined;
+
+  noteLookalikes(train.table, dictionaries.relations.ids, 'relations');
 
   const counts = files?.counts ? await readCounts(files.counts) : [];
   const [entityNames, relationNames] = await Promise.all(

@@ -27,3 +27,17 @@ export function noteOddIds(table: Table, ids: readonly string[]): void {
   const twin = pointed.size > 0 && ids.find((id) => pointed.has(`${id}.0`));
   if (twin) table.note(`${quote(twin)} and ${quote(`${twin}.0`)} are read as different ids.`);
 }
+
+/** Points out names that were typed in two ways, such as Sales and sales. */
+export function noteLookalikes(table: Table, names: readonly string[], noun: string): void {
+  const seen = new Map<string, string>();
+  for (const name of names) {
+    const plain = name.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+    const twin = seen.get(plain);
+    if (twin) {
+      table.note(`${quote(twin)} and ${quote(name)} are read as different ${noun}.`);
+      return;
+    }
+    seen.set(plain, name);
+  }
+}

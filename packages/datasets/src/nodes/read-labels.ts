@@ -6,7 +6,7 @@ import type { Row } from '../table/row.ts';
 import type { Problem, Table } from '../table/table.ts';
 import { isMissing } from '../values/kind.ts';
 import { counted, quote } from '../wording.ts';
-import { restoreIds } from './ids.ts';
+import { noteLookalikes, restoreIds } from './ids.ts';
 
 export interface LabelOptions extends NotingOptions {
   /** The node and the label; for a timeline, the window before them. */
@@ -71,19 +71,6 @@ function addLabel(
   return undefined;
 }
 
-function noteLookalikes(table: Table, classes: string[]): void {
-  const seen = new Map<string, string>();
-  for (const label of classes) {
-    const plain = label.normalize('NFKC').toLowerCase().replace(/\.$/, '');
-    const twin = seen.get(plain);
-    if (twin) {
-      table.note(`${quote(twin)} and ${quote(label)} are read as different labels.`);
-      return;
-    }
-    seen.set(plain, label);
-  }
-}
-
 /** Leaves out nodes with no label. Among text labels, "NA" and "None" may be real ones. */
 function finishLabels(table: Table, labels: Map<string, string>): Map<string, string> {
   const classes = [...new Set(labels.values())];
@@ -91,7 +78,7 @@ function finishLabels(table: Table, labels: Map<string, string>): Map<string, st
   const isAbsent = (label: string) =>
     isMissing(label) && (isNumbered || !/^(?:na|none)$/i.test(label));
   const absent = new Set(classes.filter(isAbsent));
-  noteLookalikes(table, classes);
+  noteLookalikes(table, classes, 'labels');
   const ids = restoreIds(table, [...labels.keys()]);
   const values = restoreIds(table, [...labels.values()]);
   return new Map(ids.flatMap((id, row) => (absent.has(values[row]) ? [] : [[id, values[row]]])));

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { createMatrix, InputError, type Matrix, rowOf } from '@driftgraph/core';
 import { IdDictionary } from '@driftgraph/temporal-graph';
 import { findColumnList, listColumns, namesAmong } from '../columns/given-columns.ts';
-import { firstNamed, LABELS, NODES, ROW_NUMBERS, simplifyName } from '../columns/names.ts';
+import { firstNamed, LABELS, NODES, ROW_NUMBERS, simplifyName, stemsOf } from '../columns/names.ts';
 import { type ByteInput, collectBytes, withInput } from '../input/open-input.ts';
 import type { ColumnName, NotingOptions, Source } from '../options.ts';
 import { openTable } from '../table/open-table.ts';
@@ -30,8 +30,10 @@ function findFeatureColumns(table: Table, node: number): number[] {
   const header = table.header ?? [];
   const nameOf = (column: number) => simplifyName(header[column] ?? 'x');
   // Beside x, a column y is a coordinate.
+  const hasX = header.map(simplifyName).includes('x');
+  const labelNames = [...LABELS, 'labels', 'target'].filter((name) => name !== 'y' || !hasX);
   const isLabel = (column: number) =>
-    LABELS.includes(nameOf(column)) && !(nameOf(column) === 'y' && header.includes('x'));
+    stemsOf(header[column] ?? '').some((stem) => labelNames.includes(stem));
   const isFeature = (column: number) =>
     !isLabel(column) &&
     !ROW_NUMBERS.includes(nameOf(column)) &&

@@ -13,7 +13,7 @@ const ZONES = new Map(
   ),
 );
 
-const ISO = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d):(\d\d(?:\.\d+)?)Z?)?$/;
+const ISO = /^\d{4}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z?)?$/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[t _-]?(\d\d)(\d\d)(\d\d(?:\.\d+)?)?z?)?$/;
 const CLOCK =
   /(?:^|(?<=\d)[t_]|(?<=\d{4}):|,? +(?:at +)?)(\d{1,2})(?::(\d\d)(?::(\d\d(?:[.,]\d+)?))?|(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)?(?: ?([a-z]{1,4}\b)?(?:([+-])(\d\d?):?(\d\d)?)?)?(?![^ ])/;
@@ -89,6 +89,22 @@ function parseClock(match: RegExpExecArray): number {
   return secondsInDay(hours, minutes, seconds?.replace(',', '.')) - offset;
 }
 
+function digitsAt(text: string, from: number, to: number): number {
+  let value = 0;
+  for (let at = from; at < to; at++) value = 10 * value + text.charCodeAt(at) - 48;
+  return value;
+}
+
+/** The spelling of most large logs, read with no pieces of text made. */
+function parseIso(text: string): number {
+  const day = startOfDay(digitsAt(text, 0, 4), digitsAt(text, 5, 7), digitsAt(text, 8, 10));
+  if (text.length === 10) return day;
+  const end = Math.max(20, text.length - (text.endsWith('Z') ? 1 : 0));
+  const clock =
+    3600 * digitsAt(text, 11, 13) + 60 * digitsAt(text, 14, 16) + digitsAt(text, 17, 19);
+  return day + clock + digitsAt(text, 20, end) / 10 ** (end - 20);
+}
+
 /** Whether the text is a time of day with no date. */
 export const isClock = (text: string): boolean => {
   const lowered = text.toLowerCase().replace(/\s/g, ' ');
@@ -98,9 +114,9 @@ export const isClock = (text: string): boolean => {
 /** Unix seconds, read day first, month first and year first. UTC unless the text has a zone. */
 export function parseDate(given: string): Readings {
   if (given.length < 4 || given.length > 80) return NaN;
-  let match = ISO.exec(given);
-  const text = match ? given : given.toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
-  match ??= COMPACT.exec(text);
+  if (ISO.test(given)) return parseIso(given);
+  const text = given.toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
+  const match = COMPACT.exec(text);
   if (match) {
     const day = startOfDay(Number(match[1]), Number(match[2]), Number(match[3]));
     return day + secondsInDay(match[4], match[5], match[6]);

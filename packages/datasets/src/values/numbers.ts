@@ -5,16 +5,26 @@ const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
 const COMMA_GROUPS = /^[+-]?[1-9]\d{0,2}(?:[,' \u00a0\u2009\u202f’]\d{3})+(?:\.\d*)?$/;
 const POINT_GROUPS = /^[+-]?[1-9]\d{0,2}(?:[.' \u00a0\u2009\u202f’]\d{3})+(?:,\d*)?$/;
 
-/** The value of up to 15 bare digits, or −1. This is most numbers, and quicker than `Number`. */
-function parseDigits(text: string): number {
-  if (text.length === 0 || text.length > 15) return -1;
-  let value = 0;
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+
+/**
+ * Reads up to 15 digits with at most one point, as most numbers are, sooner than `Number` would.
+ * A whole number over a power of ten is rounded correctly, since a double holds both exactly.
+ */
+function parseShort(text: string): Readings | undefined {
+  if (text.length === 0 || text.length > 15) return undefined;
+  let digits = 0;
+  let decimals = 0;
   for (let at = 0; at < text.length; at++) {
     const digit = text.charCodeAt(at) - 48;
-    if (digit < 0 || digit > 9) return -1;
-    value = value * 10 + digit;
+    if (digit >= 0 && digit <= 9) digits = digits * 10 + digit;
+    else if (text[at] === '.' && decimals === 0 && at < text.length - 1)
+      decimals = text.length - 1 - at;
+    else return undefined;
   }
-  return value;
+  if (decimals === 0) return digits;
+  // Three decimals could be thousands.
+  return decimals === 3 ? undefined : [digits / POWERS_OF_TEN[decimals], NaN];
 }
 
 const finite = (text: string) => {
@@ -36,8 +46,7 @@ function withDecimalComma(text: string): number {
 
 /** Reads a finite number with a decimal point, and with a decimal comma. */
 export function parseNumber(text: string): Readings {
-  const digits = parseDigits(text);
-  return digits >= 0 ? digits : [withDecimalPoint(text), withDecimalComma(text)];
+  return parseShort(text) ?? [withDecimalPoint(text), withDecimalComma(text)];
 }
 
 /** The first reading that fits, or NaN. */
