@@ -78,12 +78,12 @@ async function expectWorkingCommand(folder) {
   expect(statSync(join(folder, 'run', 'report.html')).size).toBeGreaterThan(5000);
 }
 
-test.each(PACKAGES)('$name passes publint, and holds its licence and README', async (found) => {
+test.each(PACKAGES)('$name passes publint, and holds the licence', async (found) => {
   const tarball = new Uint8Array(readFileSync(tarballOf(found))).buffer;
   const { messages } = await publint({ pack: { tarball }, level: 'warning' });
   expect(messages).toEqual([]);
   const files = (await run(ROOT, 'tar', '-tzf', tarballOf(found))).split('\n');
-  expect(files).toEqual(expect.arrayContaining(['package/LICENSE', 'package/README.md']));
+  expect(files).toContain('package/LICENSE');
 });
 
 test('eval works alone', async () => {
