@@ -81,7 +81,8 @@ export class ClusterFollower {
         const key = flow.from * clusterCount + flow.to;
         const claim = claims.get(key) ?? { id: flow.from, cluster: flow.to, similarity: 0 };
         claims.set(key, claim);
-        claim.similarity += jaccard * WEIGHT_PER_LAG ** step;
+        // Squared, so that a close match some time ago beats half a match just now.
+        claim.similarity += jaccard ** 2 * WEIGHT_PER_LAG ** step;
         if (jaccard >= (lag === 1 ? LEAST_TO_CONTINUE : LEAST_TO_RETURN)) valid.add(claim);
       }
     }

@@ -129,7 +129,7 @@ test('empty windows repeat the one before, and ids carry across them', async () 
   }
 });
 
-test.each([{ every: 1000 }, { every: 50 }, { every: 1000, clusters: 4 }])(
+test.each([{ every: 1000 }, { every: 64 }, { every: 1000, clusters: 4 }])(
   'in a causal run, changing later events changes no earlier window, with %j',
   async (options) => {
     const planted = (seed: number) =>
@@ -140,7 +140,7 @@ test.each([{ every: 1000 }, { every: 50 }, { every: 1000, clusters: 4 }])(
     const otherFuture = other
       .slice(2000)
       .map((event, i) => ({ ...event, source: `a${i % 9}`, weight: 50 }));
-    const count = 2000 / options.every;
+    const count = Math.floor(2000 / options.every);
     const results = [];
     for (const events of [past, given, [...past, ...otherFuture]]) {
       const graph = graphFromEvents(events);
@@ -222,6 +222,12 @@ test.each([
   const error = await trackCommunities(graph, options).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toContain(message);
+});
+
+test('nodes that only meet themselves still get a community', async () => {
+  const graph = graphFromEvents(['a', 'b'].map((id) => ({ source: id, target: id, time: 1 })));
+  const { pathOf } = await trackCommunities(graph, { windows: 1, clusters: 2 });
+  expect([pathOf('a'), pathOf('b'), pathOf('c')]).toEqual([[0], [0], undefined]);
 });
 
 test('a run can be aborted', async () => {

@@ -33,10 +33,8 @@ export function stretchCounts({ sliceCount, sources, first, last }: SlicedGraph)
   const meanNodes = first.reduce((sum, from, node) => sum + last[node] - from + 1, 0) / sliceCount;
   const most = Math.min(sliceCount, Math.floor(sources.length / meanNodes / LEAST_LINKS_PER_NODE));
   const counts = [1];
-  for (let count = 1; count < most; count *= LENGTH_RATIO) {
-    counts.push(Math.min(most, count * LENGTH_RATIO));
-  }
-  return counts;
+  for (let count = LENGTH_RATIO; 2 * count <= most; count *= LENGTH_RATIO) counts.push(count);
+  return most > 1 ? [...counts, most] : counts;
 }
 
 const inSlice = ({ first, last }: SlicedGraph, partition: Int32Array, slice: number) =>

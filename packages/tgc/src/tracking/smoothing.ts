@@ -27,6 +27,10 @@ export function widen(
 /** Each window's communities in the light of all events, earlier and later. */
 export async function* smoothWindows(task: TrackingTask): AsyncGenerator<Int32Array> {
   const { links, presence, windowCount } = task;
+  if (links.sources.length === 0) {
+    yield* Array.from({ length: windowCount }, () => presence.first.map(() => -1));
+    return;
+  }
   const slicer = new Slicer(links, presence);
   for (let window = 0; window < windowCount; window++) slicer.addWindow();
   const graph = sliceGraph(links, slicer, presence, 0);
