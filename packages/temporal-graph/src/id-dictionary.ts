@@ -14,6 +14,11 @@ const SLOT = WORDS + 1;
 const LONGEST_PACKED = 4 * WORDS - 1;
 const HASHED = -1;
 
+const BATCH = 512;
+/** Scratch space, for the ids that are being looked up. */
+const keys = new Int32Array(WORDS * BATCH);
+const homes = new Int32Array(BATCH);
+
 /** Differs from run to run, so that no file is always slow. No result depends on it. */
 const HASH_SEED = (Math.random() * 2 ** 32) | 0;
 
@@ -26,7 +31,7 @@ function mix(hash: number, bits: number): number {
  * The key of a short Latin-1 id is its characters and its length, so finding it reads one place in
  * memory. Any other id's key is a hash and a mark, and the id is then compared as a string.
  */
-function writeKey(id: string, keys: Int32Array, start: number): void {
+function writeKey(id: string, start: number): void {
   const { length } = id;
   let a = 0;
   let b = 0;
@@ -54,12 +59,10 @@ function writeKey(id: string, keys: Int32Array, start: number): void {
 }
 
 /** Where the search for a key begins. */
-function homeOf(keys: Int32Array, start: number, slotCount: number): number {
-  const half = mix(mix(HASH_SEED, keys[start]), keys[start + 1]);
-  return SLOT * (mix(mix(mix(half, keys[start + 2]), keys[start + 3]), 0) & (slotCount - 1));
+function homeOf(words: Int32Array, start: number, slotCount: number): number {
+  const half = mix(mix(HASH_SEED, words[start]), words[start + 1]);
+  return SLOT * (mix(mix(mix(half, words[start + 2]), words[start + 3]), 0) & (slotCount - 1));
 }
-
-const oneKey = new Int32Array(WORDS);
 
 /**
  * Numbers ids from 0, in the order in which they are added. With millions of ids, a Map spends its
@@ -77,38 +80,41 @@ export class IdDictionary {
 
   /** The id's number, or −1. */
   indexOf(id: string): number {
-    writeKey(id, oneKey, 0);
-    const slot = this.#findSlot(id, oneKey, 0, homeOf(oneKey, 0, this.#slotCount));
+    writeKey(id, 0);
+    const slot = this.#findSlot(id, 0, homeOf(keys, 0, this.#slotCount));
     return this.#slots[slot + WORDS] - 1;
   }
 
   /** The id's number, new if need be. */
   add(id: string): number {
     this.#makeRoom(1);
-    writeKey(id, oneKey, 0);
-    return this.#add(id, oneKey, 0, homeOf(oneKey, 0, this.#slotCount));
+    writeKey(id, 0);
+    return this.#add(id, 0, homeOf(keys, 0, this.#slotCount));
   }
 
-  /** The numbers of a few hundred ids, as `add` gives them, but sooner. */
-  addAll(batch: readonly string[]): Int32Array {
-    this.#makeRoom(batch.length);
-    const slots = this.#slots;
-    const keys = new Int32Array(WORDS * batch.length);
-    const homes = new Int32Array(batch.length);
-    const numbers = new Int32Array(batch.length);
-    for (let i = 0; i < batch.length; i++) {
-      writeKey(batch[i], keys, WORDS * i);
-      homes[i] = homeOf(keys, WORDS * i, this.#slotCount);
+  /** Writes the numbers of many ids to `numbers`, as `add` gives them, but sooner. */
+  addAll(ids: readonly string[], numbers: Int32Array): void {
+    for (let first = 0; first < ids.length; first += BATCH) {
+      const count = Math.min(BATCH, ids.length - first);
+      this.#makeRoom(count);
+      const slots = this.#slots;
+      for (let i = 0; i < count; i++) {
+        writeKey(ids[first + i], WORDS * i);
+        homes[i] = homeOf(keys, WORDS * i, this.#slotCount);
+      }
+      // This only brings each id's likely slots into the cache: in a short loop, the waits overlap.
+      for (let i = 0; i < count; i++) {
+        const thirdEnd = Math.min(homes[i] + 3 * SLOT, slots.length) - 1;
+        numbers[first + i] = slots[homes[i]] ^ slots[thirdEnd];
+      }
+      for (let i = 0; i < count; i++) {
+        numbers[first + i] = this.#add(ids[first + i], WORDS * i, homes[i]);
+      }
     }
-    // This only brings the slots into the cache: in a short loop, the waits for memory overlap.
-    for (let i = 0; i < batch.length; i++) numbers[i] = slots[homes[i]] ^ slots[homes[i] + WORDS];
-    for (let i = 0; i < batch.length; i++)
-      numbers[i] = this.#add(batch[i], keys, WORDS * i, homes[i]);
-    return numbers;
   }
 
   /** The id's slot, or the free one where it belongs. */
-  #findSlot(id: string, keys: Int32Array, start: number, home: number): number {
+  #findSlot(id: string, start: number, home: number): number {
     const slots = this.#slots;
     for (let slot = home; ; slot = slot + SLOT < slots.length ? slot + SLOT : 0) {
       const number = slots[slot + WORDS] - 1;
@@ -122,9 +128,9 @@ export class IdDictionary {
     }
   }
 
-  #add(id: string, keys: Int32Array, start: number, home: number): number {
+  #add(id: string, start: number, home: number): number {
     const slots = this.#slots;
-    const slot = this.#findSlot(id, keys, start, home);
+    const slot = this.#findSlot(id, start, home);
     if (slots[slot + WORDS] === 0) {
       if (this.ids.length === MOST_IDS) {
         throw new InputError(`There are more than ${MOST_IDS} different ids, which is the limit.`);

@@ -41,10 +41,11 @@ test('ids get the numbers that a Map would give them, one at a time or in batche
   const numbers = new Map<string, number>();
   // This many long ids include some with equal 32-bit hashes.
   const idOf = (n: number) => `${['', 'ÿ', 'Ā', 'a rather long id ', 'fourteen '][n % 5]}${n}`;
-  for (let first = 0; first < 400_000; first += 500) {
-    const batch = Array.from({ length: 500 }, (_, i) => idOf(((first + i) * 7919) % 250_007));
+  for (let first = 0; first < 400_000; first += 1000) {
+    const batch = Array.from({ length: 1000 }, (_, i) => idOf(((first + i) * 7919) % 250_007));
     const expected = batch.map((id) => numbers.get(id) ?? numbers.set(id, numbers.size).size - 1);
-    const given = first % 1500 ? dictionary.addAll(batch) : batch.map((id) => dictionary.add(id));
+    const given = Int32Array.from(batch, (id) => (first % 3000 ? 0 : dictionary.add(id)));
+    if (first % 3000) dictionary.addAll(batch, given);
     expect(given.join()).toBe(expected.join());
   }
   expect(dictionary.indexOf('fourteen 7919')).toBe(1);

@@ -19,25 +19,32 @@ export class NodeColumns {
   readonly #sources = new GrowingArray(Int32Array);
   readonly #targets = new GrowingArray(Int32Array);
   /** Sources and targets in turn, not yet numbered. */
-  #waiting: string[] = [];
+  #waiting = new Array<string>(IDS_AT_ONCE);
+  #waitingCount = 0;
+  readonly #numbers = new Int32Array(IDS_AT_ONCE);
   readonly #marked = new MarkedRows();
 
   get length(): number {
-    return this.#sources.length + this.#waiting.length / 2;
+    return this.#sources.length + this.#waitingCount / 2;
   }
 
   push(source: string, target: string, row: Row): void {
-    if (this.#waiting.push(source, target) === IDS_AT_ONCE) this.#numberWaiting();
+    this.#waiting[this.#waitingCount++] = source;
+    this.#waiting[this.#waitingCount++] = target;
+    if (this.#waitingCount === IDS_AT_ONCE) this.#numberWaiting();
     this.#marked.add(row);
   }
 
   #numberWaiting(): void {
-    const numbers = this.#dictionary.addAll(this.#waiting);
-    for (let i = 0; i < numbers.length; i += 2) {
+    const numbers = this.#numbers;
+    this.#waiting.length = this.#waitingCount;
+    this.#dictionary.addAll(this.#waiting, numbers);
+    for (let i = 0; i < this.#waitingCount; i += 2) {
       this.#sources.push(numbers[i]);
       this.#targets.push(numbers[i + 1]);
     }
-    this.#waiting = [];
+    this.#waiting = new Array(IDS_AT_ONCE);
+    this.#waitingCount = 0;
   }
 
   finish(table: Table): NodePairs {

@@ -35,7 +35,8 @@ export class ValueColumn<T extends Float32Array | Float64Array> {
       return this.#pushEach(readings, { text, line });
     }
     const value = typeof readings === 'number' ? readings : readings[this.ways[0]];
-    if (!Number.isNaN(value)) for (const array of this.#arrays) array.push(value);
+    if (Number.isNaN(value)) return value;
+    for (let index = 0; index < this.#arrays.length; index++) this.#arrays[index].push(value);
     return value;
   }
 
