@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { conformanceTests } from '@driftgraph/backbone';
 import { describe, expect, test } from 'vitest';
 import dotProduct from '../backbones/dot-product.js';
@@ -137,4 +138,12 @@ describe('the conformance suite catches', () => {
     const check = conformanceTests(backbone).find(({ title }) => title.includes(words));
     await expect(check.run()).rejects.toMatchObject({ name: 'AssertionError' });
   });
+});
+
+test('the guide shows the plain example as it is', () => {
+  const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
+  const source = read('../backbones/dot-product.js');
+  expect(read('../../docs/writing-a-backbone.md')).toContain(
+    source.slice(source.indexOf('import')),
+  );
 });

@@ -5,10 +5,11 @@ import {
   randomStart,
   type SplitScores,
 } from '@driftgraph/backbone';
-import { checkChoice, checkInteger } from '@driftgraph/core';
+import { checkChoice, checkInteger, InputError } from '@driftgraph/core';
 import { type EventOptions, loadEvents } from '@driftgraph/datasets';
 import { startingEmbedding } from '@driftgraph/embed';
 import { loadBackbone } from './backbones.ts';
+import { type NodeFileOptions, withFeatures } from './node-files.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder, type OutputOptions } from './run-folder.ts';
 import { Stopwatch } from './stopwatch.ts';
@@ -16,6 +17,7 @@ import { Stopwatch } from './stopwatch.ts';
 export interface LinksOptions
   extends Omit<LinkOptions, 'backbone' | 'start' | keyof RunContext>,
     EventOptions,
+    Pick<NodeFileOptions, 'features'>,
     OutputOptions {
   /** A name, or the path of a module. Default `htne`. */
   backbone?: string;
@@ -54,8 +56,14 @@ export async function runLinks(
   const usual = backbone.linksFromRandomStart ? 'random' : 'graph';
   const start = checkChoice('start', options.start ?? usual, STARTS);
   checkInteger('dimensions', dimensions, 1, MOST_DIMENSIONS);
-  const { graph, notes } = await stopwatch.time('reading', () => loadEvents(path, options));
-  for (const note of notes) onNote?.(note);
+  if (options.features !== undefined && backbone.name === 'htne') {
+    throw new InputError('htne has no use for --features here. Choose --backbone tgn or trend.');
+  }
+  const graph = await stopwatch.time('reading', async () => {
+    const loaded = await loadEvents(path, options);
+    for (const note of loaded.notes) onNote?.(note);
+    return withFeatures(loaded.graph, options, context);
+  });
 
   const run = { seed, threads, onProgress, signal };
   const { test, log, seconds, ...details } = await predictLinks(graph, {

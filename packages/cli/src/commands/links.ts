@@ -33,10 +33,9 @@ export function addLinks(program: Command): void {
     'links calls.csv --backbone tgn',
     'links calls.csv --backbone ./my-backbone.js --json',
   ).argument('<events>', 'a file with a source, a target and a time in each row');
-  addBackboneFlags(command).option(
-    '--start <graph|random>',
-    'the starting embedding (default: as suits the backbone)',
-  );
+  addBackboneFlags(command)
+    .option('--features <file>', 'a table, .npy or word2vec file with a row for each node')
+    .option('--start <graph|random>', 'the starting embedding (default: as suits the backbone)');
   addTrainingFlags(command)
     .optionsGroup('Scoring:')
     .option(
