@@ -1,18 +1,26 @@
 import { buildHistoryIndex, staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
+import { measureDrift } from './drift.ts';
 
 /** No sample outweighs the mean by more than this, or one step on it would overshoot. */
 const MOST_TIMES_MEAN = 10;
-/** The last event weighs e to this power times the first. */
-const RECENCY = 4;
+/** The last event weighs up to e to this power times the first. */
+const MOST_RECENCY = 4;
+const RECENCY_PER_DRIFT = 50;
 
 /**
- * The start has seen every event alike, so training adds most by leaning to where nodes ended up.
+ * Where nodes drift, training leans to where they ended up; elsewhere that would only waste events.
  * Lateness goes by rank, which no unit of time and no stray date can distort.
  */
-function favourLateEvents(weights: Float32Array, { times, eventCount }: TemporalGraph): void {
+function favourLateEvents(
+  weights: Float32Array,
+  graph: TemporalGraph,
+  assignments: Int32Array,
+): void {
+  const { times, eventCount } = graph;
+  const recency = Math.min(RECENCY_PER_DRIFT * measureDrift(graph, assignments), MOST_RECENCY);
   for (let first = 0, end = 0; first < eventCount; first = end) {
     while (times[end] === times[first]) end++;
-    const factor = Math.exp((RECENCY * (first + end)) / (2 * eventCount));
+    const factor = Math.exp((recency * (first + end)) / (2 * eventCount));
     for (let event = first; event < end; event++) weights[event] *= factor;
   }
 }
@@ -20,9 +28,9 @@ function favourLateEvents(weights: Float32Array, { times, eventCount }: Temporal
 /**
  * A weight for each event, under which busy pairs and busy nodes do not drown the rest. A pair's
  * events share log2(1 + their number), divided by the geometric mean of its two nodes' degrees.
- * Later events weigh more. Self-loops say nothing about communities, and weigh 0.
+ * `assignments` are the clusters so far. Self-loops say nothing about communities, and weigh 0.
  */
-export function balancedWeights(graph: TemporalGraph): Float32Array {
+export function balancedWeights(graph: TemporalGraph, assignments: Int32Array): Float32Array {
   const pairs = staticGraph(graph, 'log');
   const { offsets, neighbours, events } = buildHistoryIndex(graph, true);
   const given = (event: number) => graph.weights?.[event] ?? 1;
@@ -46,7 +54,7 @@ export function balancedWeights(graph: TemporalGraph): Float32Array {
     }
     for (let entry = first; entry < end; entry++) shares[neighbours[entry]] = 0;
   }
-  favourLateEvents(weights, graph);
+  favourLateEvents(weights, graph, assignments);
   const most =
     (MOST_TIMES_MEAN * weights.reduce((sum, weight) => sum + weight, 0)) / weights.length;
   return weights.map((weight) => Math.min(weight, most));

@@ -94,7 +94,7 @@ export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise
     backbone,
     settings,
     start,
-    centres: first.centres,
+    ...first,
     device,
     state: resume?.state,
     log: structuredClone(resume?.meta.log),

@@ -18,7 +18,8 @@ export interface TrainingRun extends Omit<RunOptions, 'seed'> {
   readonly backbone: Backbone;
   readonly settings: TgcSettings;
   readonly start: Matrix;
-  /** Where the node-level loss's centres begin. */
+  /** The clusters so far, from whose centres the node-level loss begins. */
+  readonly assignments: Int32Array;
   readonly centres: Matrix;
   readonly device?: string;
   /** What to go on from: the encoder's state and, if present, the objective's. */
@@ -72,7 +73,10 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
       settings,
       objective,
       events,
-      weights: preset === 'default' && settings.epochs > 0 ? balancedWeights(graph) : undefined,
+      weights:
+        preset === 'default' && settings.epochs > 0
+          ? balancedWeights(graph, run.assignments)
+          : undefined,
       log,
       seed,
       threads,

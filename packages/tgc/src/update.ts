@@ -65,7 +65,7 @@ export async function updateModel(
     settings,
     start,
     device,
-    centres: before.grouping.centres,
+    ...before.grouping,
     state: nestState('encoder', before.encoderState),
     events: replay ? undefined : added,
   });

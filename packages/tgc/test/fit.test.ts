@@ -79,6 +79,24 @@ test.each([
   }
 });
 
+test('training improves on its start where the communities are faint', async () => {
+  const faint = plantedGraph({
+    nodes: 1000,
+    events: 30_000,
+    communities: 8,
+    mixing: 0.7,
+    skew: 0.3,
+  });
+  // Coarse times make ties, which must not pass for drift.
+  const events = graphFromColumns({
+    ...faint.graph,
+    times: faint.graph.times.map((time) => Math.floor(time / 3000)),
+  });
+  const nmiAfter = async (epochs) =>
+    nmiOf(await fitTgc(events, { backbone: htne(), clusters: 8, epochs }), faint.labels);
+  expect(await nmiAfter(undefined)).toBeGreaterThan(0.1 + (await nmiAfter(0)));
+});
+
 test('bad options are refused before any work', async () => {
   const refuse = (options) =>
     expect(fit({ ...options, onProgress: () => expect.unreachable() })).rejects;
