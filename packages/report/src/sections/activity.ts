@@ -54,9 +54,10 @@ export function contactSection({ shown }: Analysis): Section | undefined {
     });
     return html`<text x="${margin + (row + 0.5) * width}" y="11">${id}</text><g data-cluster="${id}"><text x="12" y="${y + height / 2 + 4}">${id}</text>${cells}</g>`;
   });
+  const cut = shown.length > slots.length ? ` These are the ${slots.length} largest.` : '';
   return {
     title: 'Who meets whom',
-    note: 'Each row shows where one cluster’s members find their partners.',
+    note: `Each row shows where one cluster’s members find their partners.${cut}`,
     body: html`<svg class="chart grid" role="img" aria-label="Events between each two clusters" viewBox="0 0 ${FULL_WIDTH} ${18 + slots.length * height}">${rows}</svg>`,
   };
 }
