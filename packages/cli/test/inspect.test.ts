@@ -14,6 +14,14 @@ test.each(CASES)('$file: $why', async ({ file, expect: counts, error, orError })
   else expect(await driftgraphJson('inspect', path)).toMatchObject(counts);
 });
 
+test.each(CASES.filter(({ error, orError }) => !error && !orError))(
+  '$file also clusters',
+  async ({ file, expect: { nodes } }) => {
+    const flags = ['--clusters', 2, '--threads', 1];
+    expect(await driftgraphJson('cluster', join(INPUTS, file), ...flags)).toMatchObject({ nodes });
+  },
+);
+
 test('inspect reads gzipped standard input, and says what it chose', async () => {
   const child = startDriftgraph('inspect', '-');
   child.stdin.end(gzipSync('2024-03-01 ann bo\n2024-03-02 bo cy\n'));

@@ -156,6 +156,15 @@ test('a Parquet file keeps its 64-bit ids and its timestamps', async () => {
   ]);
 });
 
+test("PyArrow's decimal and binary ids stay apart, and its nanoseconds are read", async () => {
+  const graph = await readEvents(new URL('./fixtures/pyarrow.parquet', import.meta.url));
+  expect(eventsOf(graph)).toEqual([
+    ['0xff01', '4611686018427387905', 1_709_251_200.123456, 1.5],
+    ['0xfe01', '4611686018427387904', 1_709_337_600, 2],
+  ]);
+  expect([...graph.eventFeatures.data]).toEqual([1, 2, 3, 4]);
+});
+
 test('a table that we write has no formula, and gives the same ids back', async () => {
   await fc.assert(
     fc.asyncProperty(fc.uniqueArray(anyId, { minLength: 1, maxLength: 20 }), async (ids) => {

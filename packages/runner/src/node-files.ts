@@ -29,6 +29,9 @@ export async function readLabelsFor(
   if (labelled < ids.length) {
     onNote?.(`${path} labels ${labelled} of the ${ids.length} nodes. Only those are scored.`);
   }
+  if (labelled < labels.size) {
+    onNote?.(`Labels in ${path} for nodes with no events: ${labels.size - labelled}.`);
+  }
   return labels;
 }
 
