@@ -11,7 +11,7 @@ export const PRESETS: Record<Preset, HtneOptions> = {
 const VISITS = 60;
 const MOST_EPOCHS = 10;
 /** The learning rate times those visits, so that a node moves as far in a dense graph as in a sparse one. */
-const REACH = 1;
+const REACH = 0.7;
 const HIGHEST_RATE = 0.03;
 
 export function trainingDefaults(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings> {

@@ -27,7 +27,7 @@ function favourLateEvents(
 
 /**
  * A weight for each event, under which busy pairs and busy nodes do not drown the rest. A pair's
- * events share log2(1 + their number), divided by the geometric mean of its two nodes' degrees.
+ * events share log2(1 + their number), over the fourth root of the product of its nodes' degrees.
  * `assignments` are the clusters so far. Self-loops say nothing about communities, and weigh 0.
  */
 export function balancedWeights(graph: TemporalGraph, assignments: Int32Array): Float32Array {
@@ -45,8 +45,8 @@ export function balancedWeights(graph: TemporalGraph, assignments: Int32Array): 
     for (let pair = pairs.offsets[node]; pair < pairs.offsets[node + 1]; pair++) {
       const other = pairs.neighbours[pair];
       if (other < node) continue;
-      const degree = Math.sqrt(pairs.degrees[node] * pairs.degrees[other]);
-      shares[other] = pairs.weights[pair] / degree / shares[other];
+      const damping = Math.sqrt(Math.sqrt(pairs.degrees[node] * pairs.degrees[other]));
+      shares[other] = pairs.weights[pair] / damping / shares[other];
     }
     for (let entry = first; entry < end; entry++) {
       if (neighbours[entry] > node)
