@@ -1,6 +1,7 @@
 // What gradients and fused operations are written in. On `wasm` each is one pass over memory, and
 // adds to `into` if that is given; elsewhere each is made of TensorFlow.js's operations.
 import * as tf from '@tensorflow/tfjs-core';
+import { nativeOp } from './devices/native-op.ts';
 import { isRecording } from './tape.ts';
 import * as arrays from './wasm/arrays.ts';
 import { WASM, wasm } from './wasm/backend.ts';
@@ -40,11 +41,12 @@ const FORMULAS: Record<Formula, (a: Operand, b: Operand, c: Operand) => tf.Tenso
   multiplyAdd: (a, b, c) => tf.add(tf.mul(a, b), c),
   scaledDifference: (a, b, c) => tf.mul(a, tf.sub(b, c)),
   lerp: (a, b, c) => tf.add(a, tf.mul(c, tf.sub(b, a))),
-  leak: (a, b, c) => tf.mul(b, tf.step(a, c as number)),
+  leak: (a, b, c) =>
+    nativeOp('LeakyReluGrad', [b, a], { alpha: c }) ?? tf.mul(b, tf.step(a, c as number)),
   // Only the phases 0, ¼ and ½ are asked for.
   wave: (a, b, c) => tf.mul(b, c === 0 ? tf.sin(a) : c === 0.25 ? tf.cos(a) : tf.neg(tf.sin(a))),
-  sigmoidSlope: (a, b) => tf.mul(tf.mul(a, b), tf.sub(1, b)),
-  tanhSlope: (a, b) => tf.mul(a, tf.sub(1, tf.square(b))),
+  sigmoidSlope: (a, b) => nativeOp('SigmoidGrad', [b, a]) ?? tf.mul(tf.mul(a, b), tf.sub(1, b)),
+  tanhSlope: (a, b) => nativeOp('TanhGrad', [b, a]) ?? tf.mul(a, tf.sub(1, tf.square(b))),
 };
 
 /** An element-wise operation, with its result summed or repeated to `shape`. */
@@ -60,9 +62,11 @@ export function map(
   if (onWasm()) return arrays.map(operation, operands, shape, into);
   const result = FORMULAS[operation](a, b, c);
   if (!shape || sameShape(result)) return result;
-  const whole = tf.broadcastTo(result, arrays.commonShape([result], shape));
+  const common = arrays.commonShape([result], shape);
+  const whole = tf.util.arraysEqual(common, result.shape) ? result : tf.broadcastTo(result, common);
   const axes = tf.backend_util.getReductionAxes(shape, whole.shape);
-  return tf.reshape(axes.length > 0 ? tf.sum(whole, axes) : whole, shape);
+  const sum = axes.length > 0 ? tf.sum(whole, axes, whole.rank === shape.length) : whole;
+  return sameShape(sum) ? sum : tf.reshape(sum, shape);
 }
 
 export function product(

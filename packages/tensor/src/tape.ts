@@ -30,6 +30,10 @@ export function fused<Name extends string, T extends tf.Tensor>(
     gradients: (dy: tf.Tensor) => Record<NoInfer<Name>, Gradient>;
   },
 ): T {
+  const given = Object.entries(inputs).filter(([, x]) => x) as [string, tf.Tensor][];
+  for (const [name, { dtype }] of given) {
+    if (dtype !== 'float32') throw new Error(`"${name}" must be float32, not ${dtype}.`);
+  }
   const { state } = tf.engine();
   const recording = isRecording();
   const saved: tf.Tensor[] = [];
@@ -48,7 +52,6 @@ export function fused<Name extends string, T extends tf.Tensor>(
     return tf.tidy(() => {
       const { value, gradients } = forward(save);
       if (!recording) return value;
-      const given = Object.entries(inputs).filter(([, x]) => x) as [string, tf.Tensor][];
       state.activeTape.push({
         id: state.nextTapeNodeId++,
         kernelName: 'Fused',

@@ -215,6 +215,9 @@ test('operations without a kernel of ours still work', () =>
       tf.oneHot([1, 0], 3).toFloat(),
       tf.einsum('abc,dce->abde', x, filter),
       tf.logSoftmax(x),
+      tf.abs(tf.spectral.rfft(x)),
+      tf.maxPool(x, 2, 1, 'same'),
+      tf.string.stringToHashBucketFast(tf.tile(['a', 'b'], [2]), 99),
       tf.norm(x),
     ],
     [

@@ -103,6 +103,25 @@ test('batchNorm standardises in training, and afterwards uses its running figure
   expect(norm(x, false).dataSync()[1]).toBeCloseTo((3 - 0.2) / Math.sqrt(0.9 + 0.2), 4);
 });
 
+test('integers are refused where floats are needed', () => {
+  expect(() => normalise(tf.tensor([3, 4], [2], 'int32'))).toThrow('must be float32, not int32');
+});
+
+test("TensorFlow.js's own optimisers train a convolution", () => {
+  const filter = tf.variable(tf.zeros([2, 1, 1]));
+  const x = tf.tensor([1, 2, -1, 0, 3], [1, 5, 1]);
+  const y = tf.tensor([-1, 3, -1, -3], [1, 4, 1]);
+  const optimiser = tf.train.adam(0.1);
+  for (let step = 0; step < 150; step++) {
+    optimiser.minimize(
+      () => tf.losses.meanSquaredError(y, tf.conv1d(x, filter, 1, 'valid')),
+      false,
+      [filter],
+    );
+  }
+  expect([...filter.dataSync()]).toEqual([expect.closeTo(1), expect.closeTo(-1)]);
+});
+
 test('normalise gives length 1, and leaves zeros alone', () => {
   expect([...normalise(tf.tensor([3, 4, 0, 0], [2, 2])).dataSync()]).toEqual([
     expect.closeTo(0.6),

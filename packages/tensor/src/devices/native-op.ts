@@ -1,0 +1,26 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { isRecording } from '../tape.ts';
+
+interface NativeBackend extends tf.KernelBackend {
+  readonly binding: Record<'TF_ATTR_TYPE' | 'TF_ATTR_FLOAT' | 'TF_FLOAT', number>;
+  executeSingleOutput(name: string, attributes: object[], inputs: unknown[]): tf.Tensor;
+}
+
+/**
+ * Runs one of TensorFlow's own float operations, which TensorFlow.js does not offer. Undefined on
+ * the other devices, and while operations are recorded.
+ */
+export function nativeOp(
+  name: string,
+  inputs: unknown[],
+  numbers: Record<string, unknown> = {},
+): tf.Tensor | undefined {
+  if (tf.getBackend() !== 'tensorflow' || isRecording()) return undefined;
+  const backend = tf.backend() as NativeBackend;
+  const { TF_ATTR_TYPE, TF_ATTR_FLOAT, TF_FLOAT } = backend.binding;
+  const attributes = [
+    { name: 'T', type: TF_ATTR_TYPE, value: TF_FLOAT },
+    ...Object.entries(numbers).map(([name, value]) => ({ name, type: TF_ATTR_FLOAT, value })),
+  ];
+  return backend.executeSingleOutput(name, attributes, inputs);
+}
