@@ -48,19 +48,22 @@ function lossCharts(losses: readonly Record<string, number>[]): Chart[] {
   }));
 }
 
+const RULES = {
+  saving: 'The highest wins.',
+  efficiency: 'The largest number near the highest wins.',
+};
+
 function evidenceChart(choice: NonNullable<TgcModel['choice']>): Chart {
-  const { clusters, candidates, hasStructure } = choice;
+  const { clusters, candidates, basis, hasStructure } = choice;
   const x = candidates.map((candidate) => candidate.clusters);
   return {
     kind: 'line',
     title: 'Evidence for the number of clusters',
-    note: hasStructure ? undefined : 'No split of this graph does better than chance would.',
+    note: hasStructure ? RULES[basis] : 'No split of this graph does better than chance would.',
     x: { label: 'Clusters' },
+    y: { label: basis === 'saving' ? 'Nats saved for each tie' : 'Information over ln K' },
     mark: { x: clusters, label: `Chosen: ${clusters}` },
-    series: [
-      { name: 'Evidence', x, y: candidates.map(({ score }) => score) },
-      { name: 'Modularity', x, y: candidates.map(({ modularity }) => modularity) },
-    ],
+    series: [{ name: 'Evidence', x, y: candidates.map(({ score }) => score) }],
   };
 }
 
