@@ -53,6 +53,9 @@ importers:
       '@driftgraph/datasets':
         specifier: workspace:^
         version: link:../packages/datasets
+      '@driftgraph/decrl':
+        specifier: workspace:^
+        version: link:../packages/decrl
       '@driftgraph/embed':
         specifier: workspace:^
         version: link:../packages/embed
@@ -89,6 +92,9 @@ importers:
       '@driftgraph/datasets':
         specifier: workspace:^
         version: link:../packages/datasets
+      '@driftgraph/decrl':
+        specifier: workspace:^
+        version: link:../packages/decrl
       '@driftgraph/embed':
         specifier: workspace:^
         version: link:../packages/embed

@@ -37,15 +37,20 @@ export function addTableFlags(command: Command): Command {
     .option('--skip-bad-rows', 'leave out rows that cannot be read, and count them');
 }
 
-/** For every command that reads events or facts. It includes the table flags. */
-export function addReadingFlags(command: Command): Command {
+/** For every command that reads events or facts. */
+export function addTimedTableFlags(command: Command): Command {
   return addTableFlags(command)
     .option('--columns <list>', 'header names or 1-based positions, such as from,to,date', list)
     .addOption(oneOf('--decimal <mark>', 'the decimal mark', 'point', 'comma'))
     .addOption(oneOf('--date-order <order>', 'how to read 01/02/03', 'dmy', 'mdy', 'ymd'))
     .addOption(
       oneOf('--time-format <kind>', 'what times are', 'number', 'date', 'ms', 'us', 'ns', 'serial'),
-    )
+    );
+}
+
+/** For every command that reads events. */
+export function addReadingFlags(command: Command): Command {
+  return addTimedTableFlags(command)
     .option(
       '--event-features <list>',
       'columns of numbers that describe an event, such as 5-8',

@@ -1,6 +1,9 @@
-import type { RunOptions } from '@driftgraph/core';
+import { type Matrix, type RunOptions, rowOf } from '@driftgraph/core';
+import { spectral } from '@driftgraph/embed';
 import { TemporalGraph } from '@driftgraph/temporal-graph';
+import { leanTowards, startByDegree } from './encoder/base-tables.ts';
 import { clusterGlobally } from './encoder/global-graph.ts';
+import type { Settings } from './settings.ts';
 import type { Timeline } from './timeline.ts';
 
 /** What is counted once, from the training events and their inverses. */
@@ -12,31 +15,44 @@ export interface Census {
   readonly relationCounts: Int32Array;
 }
 
-/** Counts the snapshots before `end`. There are fewer clusters where there are too few entities. */
+/** The events before snapshot `end`, among only the entities that have one. */
+function trainingGraph(timeline: Timeline, end: number) {
+  const all = timeline.graph.window(0, end);
+  const degrees = all.degrees().map((ends) => ends / 2);
+  let count = 0;
+  const placeOf = degrees.map((degree) => (degree > 0 ? count++ : -1));
+  const graph = new TemporalGraph({
+    ...all,
+    ids: all.ids.filter((_, entity) => degrees[entity] > 0),
+    sources: all.sources.map((entity) => placeOf[entity]),
+    targets: all.targets.map((entity) => placeOf[entity]),
+  });
+  return { graph, degrees, placeOf };
+}
+
+/**
+ * Counts the snapshots before `end`, and makes the table E0 to start from. Entities that only come
+ * later leave no trace, not even on the random draws. There are no more clusters than entities.
+ */
 export async function takeCensus(
   timeline: Timeline,
   end: number,
-  clusters: number,
+  settings: Settings,
   run: RunOptions,
-): Promise<Census> {
-  const graph = timeline.graph.window(0, end);
-  const degrees = graph.degrees().map((ends) => ends / 2);
+): Promise<{ census: Census; clusters: number; start: Matrix }> {
+  const { dimensions, preset, without } = settings;
+  const { graph, degrees, placeOf } = trainingGraph(timeline, end);
   const relationCounts = new Int32Array(2 * timeline.relationCount);
-  for (const relation of timeline.relations.subarray(0, graph.eventCount))
-    relationCounts[relation]++;
+  for (let event = 0; event < graph.eventCount; event++)
+    relationCounts[timeline.relations[event]]++;
+  const clusters = Math.min(settings.clusters, graph.nodeCount);
+  const labels = await clusterGlobally(graph, clusters, run);
+  const globalClusters = placeOf.map((place) => labels[place] ?? -1);
 
-  // Entities that only come later must leave no trace, not even on the random start.
-  const seen = degrees.map((_, entity) => entity).filter((entity) => degrees[entity] > 0);
-  const placeOf = new Int32Array(degrees.length).fill(-1);
-  seen.forEach((entity, place) => {
-    placeOf[entity] = place;
-  });
-  const compact = new TemporalGraph({
-    ...graph,
-    ids: Array.from(seen, String),
-    sources: graph.sources.map((entity) => placeOf[entity]),
-    targets: graph.targets.map((entity) => placeOf[entity]),
-  });
-  const labels = await clusterGlobally(compact, Math.min(clusters, seen.length), run);
-  return { degrees, relationCounts, globalClusters: placeOf.map((place) => labels[place] ?? -1) };
+  const start = startByDegree(degrees, dimensions, run.seed ?? 0);
+  if (preset === 'default' && !without.includes('decrl')) {
+    const positions = await spectral(graph, { ...run, dimensions, regularisation: 0.5 });
+    leanTowards(start, degrees, (entity) => rowOf(positions, placeOf[entity]));
+  }
+  return { census: { degrees, relationCounts, globalClusters }, clusters, start };
 }

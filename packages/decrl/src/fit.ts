@@ -58,18 +58,17 @@ export async function fitDecrl(
   const end = timeline.times.length;
   const device = await takeDevice(options);
   const batchSize = queriesPerStep(timeline, wanted);
-  const census = await takeCensus(timeline, validStart, wanted.clusters, options);
-  const clusters = Math.min(wanted.clusters, census.degrees.filter(Boolean).length);
+  const { census, clusters, start } = await takeCensus(timeline, validStart, wanted, options);
   const settings = { ...wanted, clusters };
   const { task } = settings;
 
-  const history = createHistory(timeline, task);
+  const history = createHistory(timeline, census, task);
   const rank = (phase: string, score: Ranker['score'], from: number, to: number) => {
     const pause = (done: number, total: number) => pace({ phase, done, total });
     return rankFacts({ timeline, task, batchSize, score, pause }, from, to);
   };
-  using learner = new Network(timeline, census, settings, seed, history);
-  using judge = new Network(timeline, census, settings, seed, history);
+  using learner = new Network(timeline, census, settings, { seed, start, history });
+  using judge = new Network(timeline, census, settings, { history });
   const byNetwork: Ranker['score'] = (queries) => judge.score(queries);
   const byCounts: Ranker['score'] = (queries) => history.count(queries);
 

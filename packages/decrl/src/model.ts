@@ -148,19 +148,15 @@ export class DecrlModel {
   }
 
   get #history(): History {
-    this.#builtHistory ??= createHistory(this.#timeline, this.settings.task);
+    this.#builtHistory ??= createHistory(this.#timeline, this.#parts.census, this.settings.task);
     return this.#builtHistory;
   }
 
   async #open(options: DeviceOptions): Promise<Network> {
     await takeDevice(options);
-    const network = new Network(
-      this.#timeline,
-      this.#parts.census,
-      this.settings,
-      0,
-      this.#history,
-    );
+    const network = new Network(this.#timeline, this.#parts.census, this.settings, {
+      history: this.#history,
+    });
     network.load(this.#parts.weights);
     return network;
   }

@@ -1,32 +1,28 @@
-import { createMatrix, deriveSeed, rowOf, type State } from '@driftgraph/core';
+import { createMatrix, deriveSeed, type Matrix, rowOf, type State } from '@driftgraph/core';
 import { dropout, gatherRows, Parameters, tf } from '@driftgraph/tensor';
 import type { Census } from './census.ts';
-import { convTransE, type Drop } from './decoder.ts';
+import type { Drop } from './decoder.ts';
 import { withNewcomers } from './encoder/base-tables.ts';
 import { createEncoder, type Encoding } from './encoder/encoder.ts';
 import { toMatrix } from './encoder/layers.ts';
 import { withSmoothness } from './encoder/smoothness.ts';
 import { planWindow } from './encoder/window.ts';
-import type { Head, Logits, Reading, Scorer } from './head.ts';
+import type { Encode, Head, Logits, Scorer } from './head.ts';
 import { entityPrior } from './history/entity-prior.ts';
 import { createHistory, type History } from './history/history.ts';
 import { RelationHistory } from './history/relation-history.ts';
 import { relationPrior } from './history/relation-prior.ts';
-import { Numbering } from './numbering.ts';
+import { paperEntityHead, paperRelationHead } from './paper-head.ts';
 import type { Batch, Queries } from './queries.ts';
 import type { Settings } from './settings.ts';
 import type { Timeline } from './timeline.ts';
 
-/** Equation 15, before the sigmoid or softmax. Only relations have a bias. */
-function paperHead(parameters: Parameters, { relationCounts }: Census, { task }: Settings): Head {
-  const total = relationCounts.reduce((sum, count) => sum + count + 1, 0);
-  const logShares = Array.from(relationCounts, (count) => Math.log((count + 1) / total));
-  const bias = task === 'relation' && parameters.create('bias', [logShares.length], logShares);
-  return (_, reading) => {
-    const { queries, candidates } = reading as Reading;
-    const products = tf.matMul<tf.Tensor2D>(queries, candidates, false, true);
-    return { values: bias ? tf.add(products, bias) : products };
-  };
+interface Given {
+  /** What a network that is to be trained starts from. Any other must `load` its weights. */
+  readonly seed?: number;
+  readonly start?: Matrix;
+  /** To share, instead of building another. */
+  readonly history?: History;
 }
 
 /** The whole model as a function of its weights, on the device in use. */
@@ -36,33 +32,32 @@ export class Network implements Disposable {
   readonly #census: Census;
   readonly #settings: Settings;
   readonly #head: Head;
-  readonly #decrl?: {
-    encode: ReturnType<typeof createEncoder>;
-    decode: ReturnType<typeof convTransE>;
-  };
+  readonly #encoder?: ReturnType<typeof createEncoder>;
 
-  constructor(timeline: Timeline, census: Census, settings: Settings, seed = 0, history?: History) {
+  constructor(
+    timeline: Timeline,
+    census: Census,
+    settings: Settings,
+    { seed, start, history }: Given = {},
+  ) {
     const parameters = new Parameters(seed);
     this.parameters = parameters;
     this.#timeline = timeline;
     this.#census = census;
     this.#settings = settings;
     if (!settings.without.includes('decrl')) {
-      const degrees = new Int32Array(timeline.graph.nodeCount);
-      degrees.set(census.degrees);
-      this.#decrl = {
-        encode: createEncoder(parameters, settings, { ...census, degrees }, seed),
-        decode: convTransE(parameters, settings),
-      };
+      const entities = start ?? createMatrix(timeline.graph.nodeCount, settings.dimensions);
+      this.#encoder = createEncoder(parameters, settings, census, entities);
     }
-    if (settings.preset === 'paper') this.#head = paperHead(parameters, census, settings);
-    else {
-      const past = history ?? createHistory(timeline, settings.task);
+    const { preset, task } = settings;
+    if (preset === 'default') {
+      const past = history ?? createHistory(timeline, census, task);
       this.#head =
         past instanceof RelationHistory
-          ? relationPrior(parameters, past, timeline.relationCount, settings)
-          : entityPrior(parameters, past, timeline.relationCount, settings);
-    }
+          ? relationPrior(parameters, past, timeline)
+          : entityPrior(parameters, past, timeline, settings);
+    } else if (task === 'relation') this.#head = paperRelationHead(parameters, census, settings);
+    else this.#head = paperEntityHead(parameters, timeline.graph.nodeCount, settings);
   }
 
   /** Takes trained weights, and gives the entities that training did not see their start. */
@@ -75,17 +70,12 @@ export class Network implements Disposable {
 
   /** DECRL's vectors for `snapshot`, from those before it. The entities must all differ. */
   encode(snapshot: number, entities: ArrayLike<number>): Encoding | undefined {
-    return this.#decrl?.encode(planWindow(this.#timeline, snapshot, entities, this.#settings));
+    return this.#encoder?.(planWindow(this.#timeline, snapshot, entities, this.#settings));
   }
 
   /** Equations 16 and 17. With a seed for its dropout it is the loss of training, else of evaluation. */
   loss(batch: Batch, seed?: number): tf.Tensor {
-    let masks = 0;
-    const drop: Drop | undefined =
-      seed === undefined
-        ? undefined
-        : (x) => dropout(x, this.#settings.dropout, deriveSeed(seed, masks++));
-    const { values, shortlist, encoding } = this.#forward(batch, drop);
+    const { values, shortlist, encoding } = this.#forward(batch, seed);
     const [rows, columns] = values.shape;
     const cells = batch.answers.map((answer, at) => {
       const row = batch.rows[at];
@@ -119,24 +109,18 @@ export class Network implements Disposable {
     return this.#settings.preset === 'paper' && this.#settings.task === 'relation';
   }
 
-  #forward(queries: Queries, drop?: Drop): Logits & { encoding?: Encoding } {
-    const { task, preset } = this.#settings;
-    const wanted = new Numbering();
-    const encodesAll = task === 'entity' && preset === 'paper';
-    if (encodesAll) this.#timeline.graph.ids.forEach((_, entity) => void wanted.rowOf(entity));
-    const subjectRows = wanted.rowsOf(queries.subjects);
-    const givenRows = task === 'relation' ? wanted.rowsOf(queries.givens) : queries.givens;
-    const encoding = this.encode(queries.snapshot, wanted.items);
-    if (!encoding || !this.#decrl) return this.#head(queries, undefined, drop);
-
-    const { entities, relations, base } = encoding;
-    const subjects = gatherRows(entities, subjectRows);
-    const givens = gatherRows(task === 'relation' ? entities : relations, givenRows);
-    const candidates = task === 'relation' ? relations : encodesAll ? entities : base;
-    const decoded = this.#decrl.decode(subjects, givens, drop);
-    return {
-      ...this.#head(queries, { queries: decoded, candidates, subjects, givens }, drop),
-      encoding,
+  #forward(queries: Queries, seed?: number): Logits & { encoding?: Encoding } {
+    let masks = 0;
+    const drop: Drop | undefined =
+      seed === undefined
+        ? undefined
+        : (x) => dropout(x, this.#settings.dropout, deriveSeed(seed, masks++));
+    let encoding: Encoding | undefined;
+    const encode: Encode = (wanted) => {
+      encoding = this.encode(queries.snapshot, wanted.items);
+      return encoding as Encoding;
     };
+    const logits = this.#head(queries, this.#encoder && encode, drop);
+    return { ...logits, encoding };
   }
 }

@@ -70,7 +70,9 @@ const DEFAULT: Settings = {
   window: 2,
   layers: 1,
   kernels: 4,
+  smoothness: 0.02,
   ownEvents: true,
+  dropout: 0.3,
   learningRate: 4e-3,
   weightDecay: 0,
 };

@@ -1,4 +1,4 @@
-import { deriveSeed, InputError, type Progress, Random, type State } from '@driftgraph/core';
+import { deriveSeed, type Progress, Random, type State } from '@driftgraph/core';
 import { Adam } from '@driftgraph/tensor';
 import type { Network } from './network.ts';
 import type { Batch } from './queries.ts';
@@ -32,7 +32,7 @@ interface Plan {
 
 const MOST_EPOCHS = 30;
 /** Training stops when this many epochs and steps have passed without a gain of this much MRR. */
-const PATIENCE = { epochs: 2, steps: 100, gain: 3e-4 };
+const PATIENCE = { averaged: 1, plain: 2, steps: 100, gain: 1e-3 };
 const STEPS_BETWEEN_AVERAGES = 8;
 
 /** Moves `average` a share of the way to `weights`. */
@@ -51,8 +51,12 @@ function blend(average: State, weights: State, share: number): State {
 export async function train(network: Network, plan: Plan): Promise<Training> {
   const { batches, settings, seed } = plan;
   const averages = settings.preset === 'default';
-  const patience = Math.max(PATIENCE.epochs, PATIENCE.steps / batches.length);
-  const adam = new Adam(network.parameters, { weightDecay: settings.weightDecay, clipNorm: 1 });
+  const patience = Math.max(
+    averages ? PATIENCE.averaged : PATIENCE.plain,
+    PATIENCE.steps / batches.length,
+  );
+  const clipNorm = settings.preset === 'paper' ? 1 : undefined;
+  const adam = new Adam(network.parameters, { weightDecay: settings.weightDecay, clipNorm });
   const epochs: Epoch[] = [];
   let best = { bestEpoch: 0, mrr: -1, weights: {} };
   let weights: State = {};
@@ -66,7 +70,7 @@ export async function train(network: Network, plan: Plan): Promise<Training> {
         const stepSeed = deriveSeed(seed, ++steps);
         total += await adam.minimise(() => network.loss(batch, stepSeed), settings.learningRate);
         if (!Number.isFinite(total)) {
-          throw new InputError('Training diverged. Use a lower learning rate.');
+          throw new Error('Training diverged. Use a lower learning rate.');
         }
         if (++done === order.length || (averages && done % STEPS_BETWEEN_AVERAGES === 0)) {
           const share = averages ? Math.min((3 * STEPS_BETWEEN_AVERAGES) / steps, 1) : 1;

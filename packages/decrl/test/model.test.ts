@@ -1,9 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { rowOf } from '@driftgraph/core';
 import { plantedFacts } from '@driftgraph/datasets';
 import { type DecrlModel, fitDecrl, loadDecrl } from '@driftgraph/decrl';
+import { scoreClustering } from '@driftgraph/eval';
 import { factsFromRecords } from '@driftgraph/temporal-graph';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { fact, MODELS, SMALL } from './samples.ts';
@@ -82,17 +83,36 @@ describe('a trained model', () => {
     expect([entities.rows, relations.rows, entities.columns]).toEqual([60, 8, 8]);
     expect(Math.hypot(...rowOf(entities, 59))).toBeGreaterThan(0.5);
   });
-
-  test('gives memberships at each snapshot, in clusters that keep their numbers', async () => {
-    const likeliest = [];
-    for await (const { time, memberships } of model.memberships({ entities: facts.entityNames })) {
-      const rows = facts.entityNames.map((_, entity) => rowOf(memberships, entity));
-      for (const row of rows) expect(sum(row)).toBeCloseTo(1, 4);
-      likeliest[time] = rows.map((row) => row.indexOf(Math.max(...row)));
-    }
-    expect(likeliest).toHaveLength(12);
-    const stays = likeliest.slice(1).flatMap((now, t) => now.map((c, e) => c === likeliest[t][e]));
-    // Clusters numbered afresh would keep about a quarter.
-    expect(sum(stays) / stays.length).toBeGreaterThan(0.33);
-  });
 });
+
+test('memberships find planted blocs, which keep their numbers through time', async () => {
+  const busy = plantedFacts({ snapshots: 8, factsPerSnapshot: 300, blocs: 3 });
+  const { model } = await fitDecrl(busy, { ...SMALL, clusters: 3, epochs: 1 });
+  const [planted, found] = [[], []];
+  for await (const { entities, memberships } of model.memberships({ entities: busy.entityNames })) {
+    for (const [row, entity] of entities.entries()) {
+      const shares = rowOf(memberships, row);
+      expect(sum(shares)).toBeCloseTo(1, 4);
+      planted.push(entity % 3);
+      found.push(shares.indexOf(Math.max(...shares)));
+    }
+  }
+  expect(found).toHaveLength(8 * 60);
+  // One matching of clusters to blocs has to serve for all of the snapshots.
+  expect(scoreClustering(planted, found).acc).toBeGreaterThan(0.8);
+});
+
+// Never write these files again: they stand for the models that users have saved.
+test.each(['relation', 'entity'])(
+  'a %s model of format 1 still gives its answers',
+  async (task) => {
+    const fixtures = join(import.meta.dirname, 'fixtures');
+    const { question, answers } = JSON.parse(readFileSync(join(fixtures, 'answers.json'), 'utf8'))[
+      task
+    ];
+    const model = await loadDecrl(join(fixtures, `version-1-${task}.driftgraph`));
+    expect(
+      (await model.predict(question)).map(({ name, probability }) => [name, probability]),
+    ).toEqual(answers.map(([name, probability]) => [name, expect.closeTo(probability, 4)]));
+  },
+);

@@ -9,7 +9,7 @@ import { type Command, Option } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import {
   addMachineFlags,
-  addReadingFlags,
+  addTimedTableFlags,
   addTrainingFlags,
   nonNegativeNumber,
   wholeNumber,
@@ -85,7 +85,7 @@ function addTrain(parent: Command): void {
       'leave out alignment, fusion, correlation, global-graph, smoothness or decrl',
       (list, earlier: string[] = []) => [...earlier, ...list.split(',').map((part) => part.trim())],
     );
-  addReadingFlags(addTrainingFlags(command)).action(
+  addTimedTableFlags(addTrainingFlags(command)).action(
     (facts: string, flags: ForecastOptions & CommonFlags) =>
       perform(flags, async (context) => {
         const { runForecast } = await import('@driftgraph/runner');
@@ -99,7 +99,7 @@ function addModelFlags(command: Command): Command {
   command
     .argument('<dir>', 'the folder that forecast train wrote')
     .option('--facts <newer>', 'newer facts to take into account, without training');
-  return addReadingFlags(addMachineFlags(command));
+  return addTimedTableFlags(addMachineFlags(command));
 }
 
 function addPredict(parent: Command): void {

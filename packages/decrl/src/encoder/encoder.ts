@@ -1,7 +1,7 @@
+import type { Matrix } from '@driftgraph/core';
 import { gatherRows, normalise, type Parameters, tf } from '@driftgraph/tensor';
 import type { Census } from '../census.ts';
 import type { Settings } from '../settings.ts';
-import { startByDegree } from './base-tables.ts';
 import { clusterMessagePassing } from './cluster-graph.ts';
 import { correlationEncoder } from './correlation-encoder.ts';
 import { type Clusters, evolveClusters } from './evolutionary-clustering.ts';
@@ -28,13 +28,11 @@ export interface Encoding {
 export function createEncoder(
   parameters: Parameters,
   settings: Settings,
-  census: Census,
-  seed: number,
+  { relationCounts, globalClusters }: Census,
+  start: Matrix,
 ): (window: Window) => Encoding {
   const { dimensions: width } = settings;
-  const { degrees, relationCounts, globalClusters } = census;
-  const start = startByDegree(degrees, width, seed).data;
-  const baseEntities = parameters.create<tf.Rank.R2>('entities', [degrees.length, width], start);
+  const baseEntities = parameters.create<tf.Rank.R2>('entities', [start.rows, width], start.data);
   const baseRelations = parameters.create<tf.Rank.R2>('relations', [relationCounts.length, width], {
     normal: width ** -0.5,
   });

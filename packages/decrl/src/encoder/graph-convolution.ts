@@ -14,11 +14,17 @@ const SLOPE = 11 / 48;
 /** Equation 1: relation-aware graph convolution. Messages are averaged before they meet W1. */
 export function graphConvolution(
   parameters: Parameters,
-  { dimensions, layers }: Settings,
+  { dimensions, layers, preset }: Settings,
 ): (entities: tf.Tensor2D, relations: tf.Tensor2D, step: WindowStep) => tf.Tensor2D {
+  const identity = new Float32Array(dimensions ** 2).map((_, at) => +(at % (dimensions + 1) === 0));
+  // The default starts with meaningful base vectors, which the self-loop should pass on as they are.
+  const starts = { messages: undefined, self: preset === 'default' ? identity : undefined };
   const weights = Array.from({ length: layers }, (_, layer) =>
-    ['messages', 'self'].map((name) =>
-      dense(parameters, `convolution.${layer}.${name}`, dimensions, dimensions, { bias: false }),
+    Object.entries(starts).map(([name, weights]) =>
+      dense(parameters, `convolution.${layer}.${name}`, dimensions, dimensions, {
+        weights,
+        bias: false,
+      }),
     ),
   );
   return (entities, relations, { rows, active, neighbours, edges }) => {

@@ -1,26 +1,28 @@
 import { createMatrix, type Matrix, rowOf } from '@driftgraph/core';
-import { quickselect } from 'd3-array';
 import type { Links } from '../encoder/window.ts';
 import type { Scorer } from '../head.ts';
 import type { Queries } from '../queries.ts';
-import { inverseOf, type Timeline } from '../timeline.ts';
+import type { Timeline } from '../timeline.ts';
+import { EntityCounts, POWER } from './entity-counts.ts';
 import { LinkList } from './link-list.ts';
-import { decayTable, type EventGroups, groupEvents, halfLife, SCALES, Tally } from './tally.ts';
+import type { NameWords } from './name-words.ts';
+import { best, likeliestSteps, StepCache, Walk } from './nearby.ts';
+import { SCALES, type Tally } from './tally.ts';
 
-const DECAYS = [halfLife(1), halfLife(7), (age: number) => age ** -0.6, halfLife(300)];
-const POWER = 2;
 /** The candidates that the network sees for a query. The others keep their order by counts. */
-export const SHORTLIST: number = 40;
-/** Five counts at each scale, two shares and the four values that `#describe` ends with. */
-export const FEATURES: number = 5 * SCALES + 6;
+export const SHORTLIST = 40;
+/** Five counts at each scale, and the eight values that `#describe` ends with. */
+export const FEATURES: number = 5 * SCALES + 8;
 /** The totals of the query's own counts: exact, of the subject, and of the relation. */
 export const QUERY_FEATURES: number = 3 * SCALES;
-/** A candidate's latest events with the subject are told apart by relation and by these ages. */
+/** A candidate's latest events with the subject are told apart by relation and by band of age. */
 export const AGE_BANDS = 3;
+const ageBand = (age: number) => (age <= 2 ? 0 : age <= 14 ? 1 : 2);
 const LATEST_EVENTS = 5;
-const CLOSE_PARTNERS = 12;
-/** Keeps every entity possible, and orders those that share no past with the query. */
-const FLOOR = 1e-3;
+/** How much the chance of a walk counts towards the shortlist, beside the baseline. */
+const WALK_MERIT = 0.5;
+/** The logit of a slot with no candidate. */
+const EMPTY = -50;
 
 /** What came before some queries (s, r, ?). Query `q` has the slots from q × `SHORTLIST`. */
 export interface EntityPast {
@@ -34,183 +36,108 @@ export interface EntityPast {
   readonly baseline: Matrix;
 }
 
-/** Moves the `count` items of the greatest score to the front, and returns them. */
-function best(items: number[], count: number, score: (item: number) => number): number[] {
-  if (items.length > count)
-    quickselect(items, count, 0, items.length - 1, (a, b) => score(Number(b)) - score(Number(a)));
-  return items.slice(0, count);
-}
-
 const squash = (count: number) => (count < 1e-4 ? 0 : 0.4 * Math.log(1 + 10 * count));
 
-/** Reads the decayed counts of objects before any snapshot. */
+/** Finds and describes the likely objects of queries, from the events before them. */
 export class EntityHistory {
-  readonly #timeline: Timeline;
-  readonly #bySubject: EventGroups;
-  readonly #byRelation: EventGroups;
-  /** The objects of (s, r), of (s, inverse of r), of s, of r and of all events. */
-  readonly #exact: Tally;
-  readonly #reverse: Tally;
-  readonly #ofSubject: Tally;
-  readonly #ofRelation: Tally;
-  readonly #overall: Tally;
+  readonly words: NameWords;
+  readonly #counts: EntityCounts;
   readonly #ofPartner: Tally;
-  /** For each entity, and zero between queries: the chance of reaching it in two steps. */
-  readonly #twoSteps: Float64Array;
+  /** To the partners of the subject's partners, and to the bearers of the words in its name. */
+  readonly #byPartners: Walk;
+  readonly #byWords: Walk;
+  readonly #partners = new StepCache();
+  readonly #namesakes = new StepCache();
+  /** For each entity. Between queries they hold 0 and −1. */
   readonly #merits: Float64Array;
-  readonly #slots: Int32Array;
+  readonly #places: Int32Array;
   readonly #latest = new LinkList();
-  readonly #partners = new Map<number, { entity: number; share: number }[]>();
-  #snapshot = -1;
-  #relation = -1;
-  #popular: number[] = [];
 
-  constructor(timeline: Timeline) {
+  constructor(timeline: Timeline, words: NameWords) {
     const { nodeCount } = timeline.graph;
-    const weights = decayTable(timeline, DECAYS);
-    this.#timeline = timeline;
-    this.#bySubject = groupEvents(timeline, 'subject');
-    this.#byRelation = groupEvents(timeline, 'relation');
-    this.#exact = new Tally(nodeCount, weights);
-    this.#reverse = new Tally(nodeCount, weights);
-    this.#ofSubject = new Tally(nodeCount, weights);
-    this.#ofRelation = new Tally(nodeCount, weights);
-    this.#overall = new Tally(nodeCount, weights);
-    this.#ofPartner = new Tally(nodeCount, weights);
-    this.#twoSteps = new Float64Array(nodeCount);
+    this.words = words;
+    this.#counts = new EntityCounts(timeline);
+    this.#ofPartner = this.#counts.overall.blank();
+    this.#byPartners = new Walk(nodeCount);
+    this.#byWords = new Walk(nodeCount);
     this.#merits = new Float64Array(nodeCount);
-    this.#slots = new Int32Array(nodeCount).fill(-1);
+    this.#places = new Int32Array(nodeCount).fill(-1);
+  }
+
+  count(queries: Queries): Scorer {
+    return this.#counts.scorer(queries);
   }
 
   read({ snapshot, subjects, givens }: Queries): EntityPast {
+    const counts = this.#counts;
     const { length } = subjects;
     const candidates = new Int32Array(length * SHORTLIST).fill(-1);
     const features = createMatrix(length * SHORTLIST, FEATURES);
     const queryFeatures = createMatrix(length, QUERY_FEATURES);
     const baseline = createMatrix(length, SHORTLIST + 1);
-    baseline.data.fill(-50);
+    baseline.data.fill(EMPTY);
+    this.#partners.clear();
+    this.#namesakes.clear();
+    let popular: number[] = [];
     subjects.forEach((subject, row) => {
-      this.#tally(subject, givens[row], snapshot);
-      const reached = this.#walkTwoSteps(subject);
-      const shortlist = this.#shortlist(subject, reached);
+      counts.moveTo(subject, givens[row], snapshot);
+      if (givens[row] !== givens[row - 1]) {
+        const { ofRelation } = counts;
+        popular = best([...ofRelation.items], SHORTLIST, (o) => ofRelation.count(o, POWER));
+      }
+      this.#walk(subject, snapshot);
+      const shortlist = this.#shortlist(subject, popular);
+      const firstSlot = row * SHORTLIST;
       const logs = rowOf(baseline, row);
-      let rest = this.#baselineTotal();
+      let rest = counts.baselineTotal;
       shortlist.forEach((entity, place) => {
-        const weight = this.#baselineOf(entity);
+        const weight = counts.baselineOf(entity);
         rest -= weight;
         logs[place] = Math.log(weight);
-        this.#describe(
-          entity,
-          subject,
-          logs[place],
-          features.data,
-          (row * SHORTLIST + place) * FEATURES,
-        );
+        this.#describe(entity, subject, logs[place], features.data, (firstSlot + place) * FEATURES);
       });
       logs[SHORTLIST] = Math.log(Math.max(rest, 1e-9));
-      candidates.set(shortlist, row * SHORTLIST);
-      [this.#exact, this.#ofSubject, this.#ofRelation].forEach(({ totals }, part) => {
-        rowOf(queryFeatures, row).set(totals.map(squash), part * SCALES);
+      candidates.set(shortlist, firstSlot);
+      [counts.exact, counts.ofSubject, counts.ofRelation].forEach(({ totals }, part) => {
+        queryFeatures.data.set(totals.map(squash), row * QUERY_FEATURES + part * SCALES);
       });
-      this.#linkLatest(subject, shortlist, row * SHORTLIST);
-      for (const entity of reached) this.#twoSteps[entity] = 0;
+      this.#linkLatest(subject, snapshot, shortlist, firstSlot);
     });
     return { candidates, features, queryFeatures, baseline, latest: this.#latest.take() };
   }
 
-  /** The counting baseline: counts of (s, r, o), plus P(o | s), plus half of P(o | r). */
-  count({ snapshot, subjects, givens }: Queries): Scorer {
-    const scores = new Float32Array(this.#slots.length);
-    const shared = scores.slice();
-    let sharedRelation = -1;
-    return (row) => {
-      this.#tally(subjects[row], givens[row], snapshot);
-      if (sharedRelation !== givens[row]) {
-        for (let entity = 0; entity < shared.length; entity++)
-          shared[entity] = this.#common(entity);
-        sharedRelation = givens[row];
-      }
-      scores.set(shared);
-      for (const entity of this.#ofSubject.items) scores[entity] = this.#baselineOf(entity);
-      return scores;
-    };
-  }
+  #walk(subject: number, snapshot: number): void {
+    const { bySubject, overall } = this.#counts;
+    const partnersOf = (entity: number) =>
+      this.#partners.from(entity, () => {
+        const tally = this.#ofPartner.read(bySubject, 'objects', entity, snapshot);
+        return likeliestSteps(tally.items, (other) => tally.count(other, POWER));
+      });
+    this.#byPartners.take(partnersOf(subject), partnersOf);
 
-  /** The part of the baseline that does not depend on the subject. */
-  #common(entity: number): number {
-    const floor = FLOOR * (this.#overall.share(entity, POWER) + 1e-5);
-    return 0.5 * this.#ofRelation.share(entity, POWER) + floor;
-  }
-
-  #baselineOf(entity: number): number {
-    const own = this.#exact.count(entity, POWER) + this.#ofSubject.share(entity, POWER);
-    return own + this.#common(entity);
-  }
-
-  #baselineTotal(): number {
-    const [ofSubject, ofRelation] = [this.#ofSubject, this.#ofRelation].map(({ items }) =>
-      Math.sign(items.length),
-    );
-    return this.#exact.totals[POWER] + ofSubject + 0.5 * ofRelation + 2 * FLOOR;
-  }
-
-  #tally(subject: number, relation: number, snapshot: number): void {
-    if (snapshot !== this.#snapshot) {
-      this.#overall.readAll(this.#timeline, this.#timeline.graph.targets, snapshot);
-      this.#partners.clear();
-    }
-    if (snapshot !== this.#snapshot || relation !== this.#relation) {
-      const tally = this.#ofRelation.read(this.#byRelation, 'objects', relation, snapshot);
-      this.#popular = best(tally.items, SHORTLIST, (entity) => tally.count(entity, POWER));
-    }
-    [this.#snapshot, this.#relation] = [snapshot, relation];
-    const { objects, relations, snapshots, before } = this.#bySubject;
-    const inverse = inverseOf(relation, this.#timeline.relationCount);
-    const [exact, reverse, all] = [
-      this.#exact.clear(),
-      this.#reverse.clear(),
-      this.#ofSubject.clear(),
-    ];
-    const [from, to] = before(subject, snapshot);
-    for (let at = from; at < to; at++) {
-      const age = snapshot - snapshots[at];
-      all.add(objects[at], age);
-      if (relations[at] === relation) exact.add(objects[at], age);
-      else if (relations[at] === inverse) reverse.add(objects[at], age);
-    }
-  }
-
-  #closePartners(entity: number): { entity: number; share: number }[] {
-    let partners = this.#partners.get(entity);
-    if (!partners) {
-      const tally = this.#ofPartner.read(this.#bySubject, 'objects', entity, this.#snapshot);
-      partners = best(tally.items, CLOSE_PARTNERS, (other) => tally.count(other, POWER)).map(
-        (other) => ({ entity: other, share: tally.share(other, POWER) }),
+    const activity = (entity: number) => overall.count(entity, POWER);
+    const namesakesBy = (word: number) =>
+      this.#namesakes.from(word, () =>
+        likeliestSteps(this.words.bearers[word].filter(activity), activity),
       );
-      this.#partners.set(entity, partners);
-    }
-    return partners;
+    const rarity = (word: number) => this.words.rarities[word] ** 2;
+    this.#byWords.take(likeliestSteps([...this.words.of(subject)], rarity), namesakesBy);
   }
 
-  #walkTwoSteps(subject: number): number[] {
-    const reached: number[] = [];
-    for (const first of this.#closePartners(subject)) {
-      for (const { entity, share } of this.#closePartners(first.entity)) {
-        if (this.#twoSteps[entity] === 0) reached.push(entity);
-        this.#twoSteps[entity] += first.share * share;
-      }
-    }
-    return reached;
-  }
-
-  #shortlist(subject: number, reached: number[]): number[] {
-    const merits = this.#merits;
+  #shortlist(subject: number, popular: number[]): number[] {
+    const [counts, merits, byPartners, byWords] = [
+      this.#counts,
+      this.#merits,
+      this.#byPartners,
+      this.#byWords,
+    ];
     const pool: number[] = [];
-    for (const source of [this.#ofSubject.items, reached, this.#popular]) {
+    for (const source of [counts.ofSubject.items, byPartners.reached, byWords.reached, popular]) {
       for (const entity of source) {
         if (merits[entity] > 0) continue;
-        const nearness = entity === subject ? 0 : this.#twoSteps[entity];
-        merits[entity] = this.#baselineOf(entity) + 0.5 * nearness;
+        const walked =
+          entity === subject ? 0 : byPartners.chances[entity] + byWords.chances[entity];
+        merits[entity] = counts.baselineOf(entity) + WALK_MERIT * walked;
         pool.push(entity);
       }
     }
@@ -219,6 +146,7 @@ export class EntityHistory {
     return shortlist;
   }
 
+  /** The factors only bring each feature to about unit size. */
   #describe(
     entity: number,
     subject: number,
@@ -226,39 +154,39 @@ export class EntityHistory {
     out: Float32Array,
     at: number,
   ): void {
+    const { exact, reverse, ofSubject, ofRelation, overall } = this.#counts;
     for (let scale = 0; scale < SCALES; scale++) {
-      out[at++] = squash(this.#exact.count(entity, scale));
-      out[at++] = squash(this.#reverse.count(entity, scale));
-      out[at++] = squash(this.#ofSubject.count(entity, scale));
-      out[at++] = squash(this.#ofRelation.count(entity, scale));
-      out[at++] = 0.5 * squash(this.#overall.count(entity, scale));
+      out[at++] = squash(exact.count(entity, scale));
+      out[at++] = squash(reverse.count(entity, scale));
+      out[at++] = squash(ofSubject.count(entity, scale));
+      out[at++] = squash(ofRelation.count(entity, scale));
+      out[at++] = 0.5 * squash(overall.count(entity, scale));
     }
-    out[at++] = 2 * Math.sqrt(this.#ofSubject.share(entity, POWER));
-    out[at++] = 2 * Math.sqrt(this.#exact.share(entity, POWER));
-    out[at++] = squash(30 * this.#twoSteps[entity]);
+    out[at++] = 2 * Math.sqrt(ofSubject.share(entity, POWER));
+    out[at++] = 2 * Math.sqrt(exact.share(entity, POWER));
+    out[at++] = squash(30 * this.#byPartners.chances[entity]);
+    out[at++] = squash(30 * this.#byWords.chances[entity]);
+    out[at++] = 0.3 * this.words.overlap(subject, entity);
     out[at++] = 0.3 * logBaseline + 1;
-    out[at++] = Math.sign(this.#ofSubject.count(entity, POWER));
+    out[at++] = Math.sign(ofSubject.count(entity, POWER));
     out[at] = Number(entity === subject);
   }
 
-  #linkLatest(subject: number, shortlist: number[], firstSlot: number): void {
-    const { objects, relations, snapshots, before } = this.#bySubject;
+  #linkLatest(subject: number, snapshot: number, shortlist: number[], firstSlot: number): void {
+    const { objects, relations, snapshots, before } = this.#counts.bySubject;
+    const places = this.#places;
     const linked = new Uint8Array(SHORTLIST);
     shortlist.forEach((entity, place) => {
-      this.#slots[entity] = place;
+      places[entity] = place;
     });
-    const [from, to] = before(subject, this.#snapshot);
+    const [from, to] = before(subject, snapshot);
     for (let at = to - 1; at >= from; at--) {
-      const place = this.#slots[objects[at]];
-      if (place < 0 || linked[place] === LATEST_EVENTS) continue;
-      const age = this.#snapshot - snapshots[at];
-      const band = age <= 2 ? 0 : age <= 14 ? 1 : 2;
-      this.#latest.add(
-        relations[at] * AGE_BANDS + band,
-        firstSlot + place,
-        1 / Math.sqrt(++linked[place]),
-      );
+      const place = places[objects[at]];
+      if (place < 0) continue;
+      const kind = relations[at] * AGE_BANDS + ageBand(snapshot - snapshots[at]);
+      this.#latest.add(kind, firstSlot + place, 1 / Math.sqrt(++linked[place]));
+      if (linked[place] === LATEST_EVENTS) places[objects[at]] = -1;
     }
-    for (const entity of shortlist) this.#slots[entity] = -1;
+    for (const entity of shortlist) places[entity] = -1;
   }
 }

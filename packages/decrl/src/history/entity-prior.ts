@@ -1,8 +1,12 @@
 import { type Matrix, rowOf } from '@driftgraph/core';
 import { dense, gatherRows, type Parameters, sparseProduct, tf } from '@driftgraph/tensor';
+import { convTransE, type Drop } from '../decoder.ts';
 import { toTensor } from '../encoder/layers.ts';
-import type { Head, Logits, Scorer } from '../head.ts';
+import type { Encode, Head, Logits, Scorer } from '../head.ts';
+import { Numbering } from '../numbering.ts';
+import type { Queries } from '../queries.ts';
 import type { Settings } from '../settings.ts';
+import type { Timeline } from '../timeline.ts';
 import {
   AGE_BANDS,
   type EntityHistory,
@@ -48,14 +52,17 @@ function shortlistOf(candidates: Int32Array, count: () => Scorer): Logits['short
 export function entityPrior(
   parameters: Parameters,
   history: EntityHistory,
-  relationCount: number,
-  { dimensions }: Settings,
+  { relationCount }: Timeline,
+  settings: Settings,
 ): Head {
+  const { dimensions } = settings;
+  const decode = convTransE(parameters, settings);
   const layer = (name: string, inputs: number, outputs: number, start = {}) =>
     dense(parameters, `prior.${name}`, inputs, outputs, start);
   const table = (name: string, rows: number, width: number) =>
     parameters.create<tf.Rank.R2>(`prior.${name}`, [rows, width], { normal: 0.05 });
   const asked = table('asked', 2 * relationCount, QUERY_WIDTH);
+  const words = table('words', history.words.tableRows, QUERY_WIDTH);
   const latest = table('latest', 2 * relationCount * AGE_BANDS, HIDDEN);
   const fromTotals = layer('totals', QUERY_FEATURES, QUERY_WIDTH);
   const fromReading = layer('reading', dimensions, QUERY_WIDTH);
@@ -65,7 +72,19 @@ export function entityPrior(
   const toRest = layer('rest', QUERY_WIDTH, 1, { weights: 0 });
   const toProbe = layer('probe', dimensions, dimensions, { weights: 0 });
 
-  return (queries, reading, drop = (x) => x) => {
+  /** Candidates go by their base vectors, which spares encoding thousands of them. */
+  function read({ subjects, givens }: Queries, encode: Encode, drop?: Drop) {
+    const wanted = new Numbering();
+    const rows = wanted.rowsOf(subjects);
+    const { entities, relations, base } = encode(wanted);
+    return {
+      queries: decode(gatherRows(entities, rows), gatherRows(relations, givens), drop),
+      candidates: base,
+    };
+  }
+
+  return (queries, encode, drop) => {
+    const reading = encode && read(queries, encode, drop);
     const past = history.read(queries);
     const rows = queries.subjects.length;
     const bySlot = (slots: tf.Tensor2D) => tf.reshape(slots, [rows, SHORTLIST, slots.shape[1]]);
@@ -78,9 +97,11 @@ export function entityPrior(
     const parts = [
       gatherRows<tf.Tensor2D>(asked, queries.givens),
       fromTotals(toTensor(past.queryFeatures)),
+      sparseProduct(words, history.words.links(queries.subjects), rows),
     ];
     if (reading) parts.push(fromReading(reading.queries));
-    const query = drop(tf.relu(tf.addN(parts)));
+    const active = tf.relu(tf.addN(parts));
+    const query = drop?.(active) ?? active;
     const evidence = tf.add<tf.Tensor2D>(
       fromCounts(toTensor(past.features)),
       sparseProduct(latest, past.latest, rows * SHORTLIST),

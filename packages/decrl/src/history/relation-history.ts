@@ -3,10 +3,13 @@ import type { Scorer } from '../head.ts';
 import { Numbering } from '../numbering.ts';
 import type { Queries } from '../queries.ts';
 import { inverseOf, type Timeline } from '../timeline.ts';
+import type { NameWords } from './name-words.ts';
 import { decayTable, type EventGroups, groupEvents, halfLife, SCALES, Tally } from './tally.ts';
 
 const HALF_LIVES = [1, 6, 30, 300];
 const [FAST, MEDIUM, SLOW] = [0, 2, 3];
+/** Keeps a relation possible before its first event. */
+const FLOOR = 1e-6;
 
 /** The directed relations of a pair's or an entity's past events. */
 export interface Profile {
@@ -22,11 +25,12 @@ export interface RelationPast {
   readonly pairs: Profile[];
   /** For each different entity. `subjects` and `objects` give each query's. */
   readonly entities: Profile[];
+  readonly entityNumbers: readonly number[];
   readonly subjects: Int32Array;
   readonly objects: Int32Array;
   /** The row of each query's (o, ?, s). */
   readonly mirrors: Int32Array;
-  /** The counting baseline: for each query, the chance of each directed relation. */
+  /** The counting baseline: for each query, a weight for each directed relation. */
   readonly baseline: Matrix;
 }
 
@@ -41,13 +45,19 @@ function profileOf(tally: Tally): Profile {
   return { relations, shares, totals: tally.totals.slice() };
 }
 
+const countOf = ({ shares, totals }: Profile, at: number, scale: number) =>
+  shares[SCALES * at + scale] * totals[scale];
+
 /** Reads the decayed counts of relations before any snapshot. */
 export class RelationHistory {
+  readonly words: NameWords;
   readonly #timeline: Timeline;
   readonly #bySubject: EventGroups;
   readonly #tally: Tally;
+  readonly #overalls: Float32Array[] = [];
 
-  constructor(timeline: Timeline) {
+  constructor(timeline: Timeline, words: NameWords) {
+    this.words = words;
     this.#timeline = timeline;
     this.#bySubject = groupEvents(timeline, 'subject');
     const weights = decayTable(timeline, HALF_LIVES.map(halfLife));
@@ -68,7 +78,7 @@ export class RelationHistory {
     const entities = numbering.items.map((entity) =>
       profileOf(this.#tally.read(this.#bySubject, 'relations', entity, snapshot)),
     );
-    const past = { ...ends, pairs, entities, mirrors };
+    const past = { ...ends, entityNumbers: numbering.items, pairs, entities, mirrors };
     return { ...past, baseline: this.#baseline(past, snapshot) };
   }
 
@@ -94,38 +104,54 @@ export class RelationHistory {
     return swapped ? [mirrored, found] : [found, mirrored];
   }
 
-  #baseline(past: Omit<RelationPast, 'baseline'>, snapshot: number): Matrix {
+  /** P(r), which is kept because each epoch asks for it again. */
+  #overall(snapshot: number): Float32Array {
     const { relations, relationCount } = this.#timeline;
-    const directed = 2 * relationCount;
-    const tally = this.#tally.readAll(this.#timeline, relations, snapshot);
-    const overall = Float32Array.from({ length: directed }, (_, r) => tally.share(r, SLOW) + 1e-6);
-    const baseline = createMatrix(past.pairs.length, directed);
-    const ofObject = new Float64Array(directed);
-    past.pairs.forEach((pair, row) => {
+    if (!this.#overalls[snapshot]) {
+      const tally = this.#tally.readAll(this.#timeline, relations, snapshot);
+      const shares = new Float32Array(2 * relationCount);
+      this.#overalls[snapshot] = shares.map((_, relation) => tally.share(relation, SLOW) + FLOOR);
+    }
+    return this.#overalls[snapshot];
+  }
+
+  /**
+   * The pair's slow counts, 8 × its fast ones and 0.1 × its reverse's, plus 1.5 P(r | s), P(r | o),
+   * P(r) and half of the normalised P(r | s) P(r | o) / P(r).
+   */
+  #baseline(past: Omit<RelationPast, 'baseline'>, snapshot: number): Matrix {
+    const { relationCount } = this.#timeline;
+    const overall = this.#overall(snapshot);
+    const baseline = createMatrix(past.pairs.length, overall.length);
+    const ofObject = new Float64Array(overall.length);
+    for (let row = 0; row < baseline.rows; row++) {
       const scores = rowOf(baseline, row);
+      const pair = past.pairs[row];
+      const subject = past.entities[past.subjects[row]];
+      const object = past.entities[past.objects[row]];
       scores.set(overall);
-      const [subject, object] = [past.subjects, past.objects].map((end) => past.entities[end[row]]);
       ofObject.fill(0);
-      object.relations.forEach((own, at) => {
-        const relation = inverseOf(own, relationCount);
+      for (let at = 0; at < object.relations.length; at++) {
+        const relation = inverseOf(object.relations[at], relationCount);
         ofObject[relation] = object.shares[SCALES * at + SLOW];
         scores[relation] += ofObject[relation];
-      });
-      const joint = (r: number, at: number) =>
-        (subject.shares[SCALES * at + SLOW] * ofObject[r]) / overall[r];
-      const jointTotal = subject.relations.reduce((sum, r, at) => sum + joint(r, at), 0) || 1;
-      subject.relations.forEach((r, at) => {
-        scores[r] += 1.5 * subject.shares[SCALES * at + SLOW] + (0.5 * joint(r, at)) / jointTotal;
-      });
-      pair.relations.forEach((r, at) => {
-        const count = (scale: number) => pair.shares[SCALES * at + scale] * pair.totals[scale];
-        scores[r] += count(SLOW) + 8 * count(FAST);
-        scores[inverseOf(r, relationCount)] += 0.1 * count(MEDIUM);
-      });
-      let total = 0;
-      for (let r = 0; r < directed; r++) total += scores[r];
-      for (let r = 0; r < directed; r++) scores[r] /= total;
-    });
+      }
+      let joint = 0;
+      for (let at = 0; at < subject.relations.length; at++) {
+        const relation = subject.relations[at];
+        joint += (subject.shares[SCALES * at + SLOW] * ofObject[relation]) / overall[relation];
+      }
+      for (let at = 0; at < subject.relations.length; at++) {
+        const relation = subject.relations[at];
+        const lift = ofObject[relation] / (overall[relation] * joint || 1);
+        scores[relation] += subject.shares[SCALES * at + SLOW] * (1.5 + 0.5 * lift);
+      }
+      for (let at = 0; at < pair.relations.length; at++) {
+        const relation = pair.relations[at];
+        scores[relation] += countOf(pair, at, SLOW) + 8 * countOf(pair, at, FAST);
+        scores[inverseOf(relation, relationCount)] += 0.1 * countOf(pair, at, MEDIUM);
+      }
+    }
     return baseline;
   }
 }

@@ -1,51 +1,68 @@
-import { dense, gatherRows, type Parameters, sparseProduct, tf } from '@driftgraph/tensor';
+import { dense, gatherRows, linear, type Parameters, sparseProduct, tf } from '@driftgraph/tensor';
+import { analogueShares } from '../analogues.ts';
 import { toTensor } from '../encoder/layers.ts';
 import type { Head } from '../head.ts';
-import type { Settings } from '../settings.ts';
+import type { Timeline } from '../timeline.ts';
 import { LinkList } from './link-list.ts';
 import type { Profile, RelationHistory, RelationPast } from './relation-history.ts';
 import { SCALES } from './tally.ts';
 
-const WIDTH = 16;
+const RELATION_WIDTH = 16;
+const WORD_WIDTH = 32;
 const HIDDEN = 128;
 /** A profile's channels: each scale of its outgoing relations, then of its incoming ones. */
 const CHANNELS = 2 * SCALES;
+const PROFILE_WIDTH = CHANNELS * RELATION_WIDTH + SCALES;
 /** The channels of the pair, the subject and the object. */
-const GATES = 3 * CHANNELS;
+const SOURCES = 3 * CHANNELS;
+/** The first mixture starts as the baseline. The others lean to the pair, the subject and the object. */
+const STARTING_POWERS = [0.7, 0.1, 0.1, 0.1];
+const MIXTURES = STARTING_POWERS.length;
+const STARTING_GATES = Array.from({ length: SOURCES * MIXTURES }, (_, at) => {
+  const [source, mixture] = [Math.floor(at / MIXTURES), at % MIXTURES];
+  const [part, incoming] = [Math.floor(source / CHANNELS), source % CHANNELS >= SCALES];
+  return part === mixture - 1 && incoming === (part === 2) ? -1 : -3;
+});
+/** Smaller shares are left out, for speed. */
 const LEAST_SHARE = 3e-3;
 
 /**
- * A head for (s, ?, o). A small network reads the profiles of the pair and of its ends. It weighs
- * their channels into a mixture with the counting baseline, and corrects the mixture's logarithm.
- * It scores the R forward relations, and the query (o, ?, s) supplies their inverses.
+ * A head for (s, ?, o). A small network reads the profiles of the pair and of its ends, and the
+ * words in their names. It blends the profiles, the counting baseline and DECRL's analogues into a few mixtures,
+ * multiplies powers of those, and corrects the result. It scores the R forward relations, and the
+ * query (o, ?, s) supplies their inverses.
  */
 export function relationPrior(
   parameters: Parameters,
   history: RelationHistory,
-  relationCount: number,
-  { dimensions }: Settings,
+  timeline: Timeline,
 ): Head {
+  const { relationCount } = timeline;
+  const findAnalogues = analogueShares(parameters, timeline);
   const layer = (name: string, inputs: number, outputs: number, start = {}) =>
     dense(parameters, `prior.${name}`, inputs, outputs, start);
-  const table = parameters.create('prior.relations', [relationCount, WIDTH], {
-    normal: 0.3,
+  const table = (name: string, rows: number, width: number, normal: number) =>
+    parameters.create(`prior.${name}`, [rows, width], { normal });
+  const relationTable = table('relations', relationCount, RELATION_WIDTH, 0.3);
+  const wordTable = table('words', history.words.tableRows, WORD_WIDTH, 0.05);
+  const fromPair = layer('pair', PROFILE_WIDTH, HIDDEN);
+  const fromSubject = layer('subject', PROFILE_WIDTH + WORD_WIDTH, HIDDEN);
+  const fromObject = layer('object', PROFILE_WIDTH + WORD_WIDTH, HIDDEN);
+  const toGates = layer('gates', HIDDEN, SOURCES * MIXTURES, { weights: 0, bias: STARTING_GATES });
+  const toTrust = layer('trust', HIDDEN, MIXTURES, { weights: 0 });
+  const fromAnalogues = layer('analogues', 2 * RELATION_WIDTH, HIDDEN, { weights: 0, bias: false });
+  const toAnalogueTrust = layer('analogueTrust', HIDDEN, 2 * MIXTURES, {
+    weights: 0,
+    bias: -1.5,
   });
-  const [fromPair, fromSubject, fromObject] = ['pair', 'subject', 'object'].map((name) =>
-    layer(name, CHANNELS * WIDTH + SCALES, HIDDEN),
-  );
-  const fromReading = layer('reading', 2 * dimensions, HIDDEN);
-  const deepen = layer('deeper', HIDDEN, HIDDEN);
-  const toGates = layer('gates', HIDDEN, GATES, { weights: 0, bias: -3 });
-  const toTrust = layer('trust', HIDDEN, 1, { weights: 0 });
+  const toPowers = layer('powers', HIDDEN, MIXTURES, { weights: 0, bias: STARTING_POWERS });
   const toCorrections = layer('corrections', HIDDEN, relationCount, { weights: 0 });
-  const readingWeight = parameters.create('prior.readingWeight', [1], 0.1);
   const links = new LinkList();
 
   function eachShare(
-    profile: Profile,
+    { relations, shares }: Profile,
     use: (relation: number, channel: number, share: number) => void,
-  ) {
-    const { relations, shares } = profile;
+  ): void {
     for (let at = 0; at < relations.length; at++) {
       const incoming = relations[at] >= relationCount;
       const relation = incoming ? relations[at] - relationCount : relations[at];
@@ -62,54 +79,82 @@ export function relationPrior(
       eachShare(profile, (relation, channel, share) =>
         links.add(relation, row * CHANNELS + channel, Math.sqrt(share)),
       );
-      totals.set(
-        profile.totals.map((total) => 0.4 * Math.log(total + 0.1)),
-        SCALES * row,
-      );
+      for (let scale = 0; scale < SCALES; scale++) {
+        totals[SCALES * row + scale] = 0.4 * Math.log(profile.totals[scale] + 0.1);
+      }
     });
-    const channels = sparseProduct(table, links.take(), CHANNELS * profiles.length);
-    const flat = tf.reshape<tf.Rank.R2>(channels, [profiles.length, CHANNELS * WIDTH]);
+    const channels = sparseProduct(relationTable, links.take(), CHANNELS * profiles.length);
+    const flat = tf.reshape<tf.Rank.R2>(channels, [profiles.length, CHANNELS * RELATION_WIDTH]);
     return tf.concat([flat, tf.tensor2d(totals, [profiles.length, SCALES])], 1);
   }
 
-  function mix(gates: tf.Tensor, { pairs, entities, subjects, objects }: RelationPast): tf.Tensor {
+  /** Queries × relations × mixtures. */
+  function mix(hidden: tf.Tensor2D, past: RelationPast): tf.Tensor {
+    const { pairs, entities, subjects, objects } = past;
+    const rows = pairs.length;
     pairs.forEach((pair, row) => {
       [pair, entities[subjects[row]], entities[objects[row]]].forEach((profile, part) => {
         eachShare(profile, (relation, channel, share) =>
-          links.add(row * GATES + part * CHANNELS + channel, row * relationCount + relation, share),
+          links.add(
+            row * SOURCES + part * CHANNELS + channel,
+            row * relationCount + relation,
+            share,
+          ),
         );
       });
     });
-    const column = tf.reshape(gates, [gates.size, 1]);
-    const mixture = sparseProduct(column, links.take(), pairs.length * relationCount);
-    return tf.reshape(mixture, [pairs.length, relationCount]);
+    const gates = tf.reshape(tf.softplus(toGates(hidden)), [rows * SOURCES, MIXTURES]);
+    const gated = sparseProduct(gates, links.take(), rows * relationCount);
+    const counts = toTensor(past.baseline);
+    const shares = tf.div(tf.slice(counts, [0, 0], [rows, relationCount]), tf.sum(counts, 1, true));
+    const trust = tf.add(tf.softplus(toTrust(hidden)), 1e-4);
+    const trusted = tf.matMul(tf.expandDims(shares, 2), tf.expandDims(trust, 1));
+    return tf.add(tf.reshape(gated, trusted.shape), trusted);
   }
 
-  return (queries, reading, drop = (x) => x) => {
+  /** The analogues of (s, o) and of (o, s): as input, and as a part of each mixture. */
+  function consult(analogues: tf.Tensor2D, { mirrors }: RelationPast) {
+    const both = [analogues, gatherRows(analogues, mirrors)];
+    const shares = tf.reshape(tf.concat(both, 1), [mirrors.length, 2, relationCount]);
+    const described = tf.reshape(linear(shares, relationTable), [
+      mirrors.length,
+      2 * RELATION_WIDTH,
+    ]);
+    return {
+      input: fromAnalogues(described) as tf.Tensor2D,
+      addTo(mixtures: tf.Tensor, hidden: tf.Tensor2D): tf.Tensor {
+        const trust = tf.softplus(toAnalogueTrust(hidden));
+        return tf.add(
+          mixtures,
+          tf.matMul(shares, tf.reshape(trust, [mirrors.length, 2, MIXTURES]), true),
+        );
+      },
+    };
+  }
+
+  return (queries, encode, drop = (x) => x) => {
     const past = history.read(queries);
-    const entities = describe(past.entities);
+    const { entityNumbers } = past;
+    const words = sparseProduct(
+      wordTable,
+      history.words.links(entityNumbers),
+      entityNumbers.length,
+    );
+    const entities = tf.concat([describe(past.entities), drop(words)], 1);
     const parts = [
       fromPair(describe(past.pairs)),
       gatherRows(fromSubject(entities), past.subjects),
       gatherRows(fromObject(entities), past.objects),
     ];
-    if (reading) parts.push(fromReading(drop(tf.concat([reading.subjects, reading.givens], 1))));
-    let hidden = drop(tf.relu(tf.addN(parts)));
-    hidden = tf.add(hidden, drop(tf.relu(deepen(hidden))));
-    const baseline = tf.slice(toTensor(past.baseline), [0, 0], [-1, relationCount]);
-    const gated = mix(tf.softplus(toGates(hidden)), past);
-    const mixture = tf.log(
-      tf.add(tf.add(gated, tf.mul(baseline, tf.softplus(toTrust(hidden)))), 1e-9),
+    const advice = encode && consult(findAnalogues(queries, encode), past);
+    if (advice) parts.push(advice.input);
+    const hidden = drop(tf.relu(tf.addN(parts)));
+    const own = mix(hidden, past);
+    const product = tf.matMul(
+      tf.log(advice?.addTo(own, hidden) ?? own),
+      tf.expandDims(toPowers(hidden), 2),
     );
-    const forward = tf.add<tf.Tensor2D>(mixture, toCorrections(hidden));
-    const prior = tf.concat([forward, gatherRows(forward, past.mirrors)], 1);
-    if (!reading) return { values: prior };
-    const learnt = tf.matMul(
-      tf.mul(reading.queries, readingWeight),
-      reading.candidates,
-      false,
-      true,
-    );
-    return { values: tf.add(prior, learnt) };
+    const forward = tf.add<tf.Tensor2D>(tf.squeeze(product, [2]), toCorrections(hidden));
+    return { values: tf.concat([forward, gatherRows(forward, past.mirrors)], 1) };
   };
 }

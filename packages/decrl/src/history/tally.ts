@@ -43,7 +43,7 @@ export function groupEvents(timeline: Timeline, by: 'subject' | 'relation'): Eve
 /** `SCALES` weights for each age that the timeline can hold. None is 0, so shares always exist. */
 export function decayTable({ times }: Timeline, decays: readonly Decay[]): Float64Array {
   return new Float64Array(SCALES * (times.length + 1)).map((_, at) =>
-    Math.max(decays[at % SCALES](Math.max(Math.floor(at / SCALES), 1)), 1e-200),
+    Math.max(decays[at % SCALES](Math.max(Math.floor(at / SCALES), 1)), 1e-100),
   );
 }
 
@@ -61,6 +61,11 @@ export class Tally {
     this.#weights = weights;
   }
 
+  /** An empty tally of the same kind. */
+  blank(): Tally {
+    return new Tally(this.counts.length / SCALES, this.#weights);
+  }
+
   clear(): this {
     const { counts, items } = this;
     for (const item of items) {
@@ -73,12 +78,19 @@ export class Tally {
 
   add(item: number, age: number): void {
     const { counts, totals } = this;
-    if (counts[SCALES * item] === 0) this.items.push(item);
-    for (let scale = 0; scale < SCALES; scale++) {
-      const weight = this.#weights[SCALES * age + scale];
-      counts[SCALES * item + scale] += weight;
-      totals[scale] += weight;
-    }
+    const weights = this.#weights;
+    const at = SCALES * item;
+    const from = SCALES * age;
+    if (counts[at] === 0) this.items.push(item);
+    // The hottest loop of the default preset, written out for each of the four scales.
+    counts[at] += weights[from];
+    counts[at + 1] += weights[from + 1];
+    counts[at + 2] += weights[from + 2];
+    counts[at + 3] += weights[from + 3];
+    totals[0] += weights[from];
+    totals[1] += weights[from + 1];
+    totals[2] += weights[from + 2];
+    totals[3] += weights[from + 3];
   }
 
   /** Starts again with one column of a group's events before `snapshot`. */

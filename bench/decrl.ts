@@ -1,0 +1,62 @@
+// A `paper` step and a whole default run on ICEWS14s, beside PyTorch's DECRL on two threads.
+// `--large` adds the peak memory of one epoch on ICEWS18.
+import { getDataset, readFacts } from '@driftgraph/datasets';
+import { fitDecrl } from '@driftgraph/decrl';
+import { alternate, runCli, runPeer } from './harness.ts';
+
+const THREADS = 2;
+const [WARM_UP, STEPS] = [2, 30];
+
+const { path } = await getDataset('icews14s');
+const splits = await readFacts(path);
+
+/** The mean of the first steps of a run, or NaN where the device is not installed. */
+async function secondsPerStep(device: string): Promise<number> {
+  const controller = new AbortController();
+  const marks: { done: number; at: number }[] = [];
+  await fitDecrl(splits, {
+    preset: 'paper',
+    device,
+    threads: THREADS,
+    signal: controller.signal,
+    onProgress: ({ phase, done }) => {
+      if (phase !== 'training' || done < WARM_UP) return;
+      marks.push({ done, at: performance.now() / 1000 });
+      if (done >= WARM_UP + STEPS) controller.abort();
+    },
+  }).catch((error) => {
+    if (device === 'wasm' && !controller.signal.aborted) throw error;
+  });
+  const [first, last] = [marks[0], marks[marks.length - 1]];
+  return first ? (last.at - first.at) / (last.done - first.done) : Number.NaN;
+}
+
+let stepsPerEpoch = 0;
+const { peer, ...ours } = await alternate({
+  wasm: () => secondsPerStep('wasm'),
+  native: () => secondsPerStep('native'),
+  peer: () => {
+    const figures = runPeer('decrl', 'icews14s', '--threads', THREADS);
+    stepsPerEpoch = figures.stepsPerEpoch;
+    return figures.secondsPerStep;
+  },
+});
+console.log(`A paper step in PyTorch: ${(1000 * peer).toFixed(0)} ms`);
+for (const [device, seconds] of Object.entries(ours)) {
+  const figure = `${(1000 * seconds).toFixed(0)} ms, ${(seconds / peer).toFixed(2)}× that`;
+  console.log(`A paper step on ${device}: ${Number.isNaN(seconds) ? 'not installed' : figure}`);
+}
+
+const run = runCli('forecast', 'train', path, '--threads', THREADS);
+const peerEpoch = peer * stepsPerEpoch;
+console.log(
+  `A whole default run of ${run.json.epochs} epochs: ${run.seconds.toFixed(1)} s, or ${(run.seconds / peerEpoch).toFixed(2)} PyTorch epochs of ${peerEpoch.toFixed(1)} s; ${run.megabytes.toFixed(0)} MB`,
+);
+
+if (process.argv.includes('--large')) {
+  const large = await getDataset('icews18');
+  const { seconds, megabytes } = runCli('forecast', 'train', large.path, '--epochs', 1);
+  console.log(
+    `One epoch on ICEWS18, with scoring: ${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`,
+  );
+}
