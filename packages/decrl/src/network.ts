@@ -120,7 +120,11 @@ export class Network implements Disposable {
       encoding = this.encode(queries.snapshot, wanted.items);
       return encoding as Encoding;
     };
-    const logits = this.#head(queries, this.#encoder && encode, drop);
+    // Half of the relation prior's steps go without DECRL: it must not lean on it, and they are quick.
+    const { preset, task } = this.#settings;
+    const alone =
+      preset === 'default' && task === 'relation' && seed !== undefined && seed % 2 !== 0;
+    const logits = this.#head(queries, this.#encoder && !alone ? encode : undefined, drop);
     return { ...logits, encoding };
   }
 }

@@ -32,7 +32,7 @@ interface Plan {
 
 const MOST_EPOCHS = 30;
 /** Training stops when this many epochs and steps have passed without a gain of this much MRR. */
-const PATIENCE = { averaged: 1, plain: 2, steps: 100, gain: 1e-3 };
+const PATIENCE = { epochs: 2, steps: 100, gain: 2e-3 };
 const STEPS_BETWEEN_AVERAGES = 8;
 
 /** Moves `average` a share of the way to `weights`. */
@@ -51,16 +51,14 @@ function blend(average: State, weights: State, share: number): State {
 export async function train(network: Network, plan: Plan): Promise<Training> {
   const { batches, settings, seed } = plan;
   const averages = settings.preset === 'default';
-  const patience = Math.max(
-    averages ? PATIENCE.averaged : PATIENCE.plain,
-    PATIENCE.steps / batches.length,
-  );
+  const patience = Math.max(PATIENCE.epochs, PATIENCE.steps / batches.length);
   const clipNorm = settings.preset === 'paper' ? 1 : undefined;
   const adam = new Adam(network.parameters, { weightDecay: settings.weightDecay, clipNorm });
   const epochs: Epoch[] = [];
   let best = { bestEpoch: 0, mrr: -1, weights: {} };
   let weights: State = {};
-  let [steps, lastGain] = [0, 0];
+  let steps = 0;
+  let lastGain = { epoch: 0, mrr: -1 };
   try {
     for (let epoch = 1; epoch <= (plan.epochs ?? MOST_EPOCHS); epoch++) {
       const began = performance.now();
@@ -87,9 +85,9 @@ export async function train(network: Network, plan: Plan): Promise<Training> {
       const seconds = (performance.now() - began) / 1000;
       const mrr = await plan.validate(weights);
       epochs.push({ loss: total / done, validMrr: mrr, seconds });
-      if (mrr > best.mrr + PATIENCE.gain) lastGain = epoch;
+      if (mrr > lastGain.mrr + PATIENCE.gain) lastGain = { epoch, mrr };
       if (mrr > best.mrr) best = { bestEpoch: epoch, mrr, weights };
-      if (plan.epochs === undefined && epoch - lastGain >= patience) break;
+      if (plan.epochs === undefined && epoch - lastGain.epoch >= patience) break;
     }
   } finally {
     adam.dispose();
