@@ -39,6 +39,7 @@ export async function runGrid(folder: string, grid: Grid): Promise<SummaryRow[]>
   const chosen = Object.entries(grid.models ?? {}).filter(
     ([name]) => values.models?.split(',').includes(name) ?? true,
   );
+  if (grid.models && chosen.length === 0) return [];
   const { summary, failed } = await runSweep(
     { seeds: seedsOr(3), ...grid, models: grid.models && Object.fromEntries(chosen) },
     { out: join(folder, 'sweep'), threads, redis: values.redis },
