@@ -1,4 +1,4 @@
-import { createMatrix, type Matrix } from '@driftgraph/core';
+import { createMatrix, type Matrix, rowOf } from '@driftgraph/core';
 import { type Batch, FIRST_NEGATIVE, SOURCE, TARGET } from '@driftgraph/temporal-graph';
 import type { Pairs } from './backbone.ts';
 import type { RecentNeighbours } from './recent-neighbours.ts';
@@ -27,6 +27,8 @@ export interface BatchQueries extends PairQueries {
 
 /** Bounds the memory of an encoder that is asked for very many rows. */
 const CHUNK = 2048;
+const EVENTS_PER_MOMENT = 4;
+const MOST_MOMENTS = 16;
 
 /** Collects queries. A node asked for twice running at one time gets one row. */
 class QueryList implements Queries {
@@ -85,7 +87,21 @@ export async function scoreInChunks(
   return scores;
 }
 
-/** An encoder's `embeddings`: each node as it stood `delay` after its own latest event. */
+/** Times just after some of a node's events, evenly spread and ending with its latest. */
+function momentsOf(node: number, neighbours: RecentNeighbours, delay: number): number[] {
+  const events = neighbours.countBefore(node, Infinity);
+  if (events === 0) return [0];
+  const length = Math.min(Math.ceil(events / EVENTS_PER_MOMENT), MOST_MOMENTS);
+  return Array.from({ length }, (_, moment) => {
+    const position = Math.floor((events * (moment + 1)) / length) - 1;
+    return neighbours.log.times[neighbours.eventAt(node, position)] + delay;
+  });
+}
+
+/**
+ * An encoder's `embeddings`: each node's mean over moments `delay` after some of its events. At any
+ * one moment a busy node shows only a few of its partners, who may not be typical.
+ */
 export async function embedInChunks(
   { rows, columns }: Matrix,
   neighbours: RecentNeighbours,
@@ -93,10 +109,19 @@ export async function embedInChunks(
   embed: (queries: Queries) => Promise<Float32Array>,
 ): Promise<Matrix> {
   const embeddings = createMatrix(rows, columns);
-  for (let first = 0; first < rows; first += CHUNK) {
-    const nodes = Array.from({ length: Math.min(CHUNK, rows - first) }, (_, i) => first + i);
-    const times = nodes.map((node) => (neighbours.lastTimeOf(node) ?? 0) + delay);
-    embeddings.data.set(await embed({ nodes, times }), first * columns);
+  for (let next = 0; next < rows; ) {
+    const [nodes, times, shares]: number[][] = [[], [], []];
+    for (; next < rows && nodes.length < CHUNK; next++) {
+      const moments = momentsOf(next, neighbours, delay);
+      nodes.push(...moments.map(() => next));
+      times.push(...moments);
+      shares.push(...moments.map(() => 1 / moments.length));
+    }
+    const values = await embed({ nodes, times });
+    for (const [query, node] of nodes.entries()) {
+      const mean = rowOf(embeddings, node);
+      for (let i = 0; i < columns; i++) mean[i] += shares[query] * values[query * columns + i];
+    }
   }
   return embeddings;
 }

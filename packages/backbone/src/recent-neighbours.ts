@@ -54,12 +54,6 @@ export class RecentNeighbours {
     return (this.#observed[node] as number[])[entry - offsets[node + 1]];
   }
 
-  /** The time of the node's latest event, if it has one. */
-  lastTimeOf(node: number): number | undefined {
-    const count = this.countBefore(node, Infinity);
-    return count > 0 ? this.log.times[this.eventAt(node, count - 1)] : undefined;
-  }
-
   observe(events: TemporalGraph): void {
     const first = this.log.count;
     this.log.add(events);
