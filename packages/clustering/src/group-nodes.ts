@@ -33,7 +33,7 @@ const RESTARTS = 16;
 const PIECES_PER_CLUSTER = [2.5, 3.5, 4.5, 5.5];
 const MOST_PIECES = 512;
 /** The graph overrules the fit only for a cut this many times cleaner… */
-const DECISIVE_CUT = 1.2;
+const DECISIVE_CUT = 1.5;
 /** …and not for a proposal with less than this share of the best fit. */
 const LEAST_FIT = 0.5;
 const MOST_POLISHING_ROUNDS = 15;
@@ -57,9 +57,12 @@ async function gatherProposals(proposer: Proposer, clusters: number, control: Co
   return proposals;
 }
 
-/** Good in the embedding and in the graph at once. */
-const fitOf = ({ explained, modularity }: Proposal) =>
-  Math.max(explained, 0) * Math.max(modularity, 0.001);
+/** The embedding has the main say. Plain modularity would pull towards clusters of equal degree. */
+function fitOf({ explained, modularity, volumes, total }: Proposal): number {
+  const ceiling = volumes.reduce((rest, volume) => rest - (volume / total) ** 2, 1);
+  const assortativity = modularity > 0 ? modularity / ceiling : 0;
+  return Math.max(explained, 0) * Math.max(assortativity, 0.001) ** 0.25;
+}
 
 /** The normalised cut. Each cluster is padded with half an average one, or stray pieces would be free. */
 function cutOf({ inside, volumes, total }: Proposal): number {

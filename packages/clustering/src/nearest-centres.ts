@@ -1,5 +1,5 @@
 import type { Matrix } from '@driftgraph/core';
-import { type Arena, defineTask, dotRows, Job, pairedDots, readAhead } from '@driftgraph/kernels';
+import { Arena, defineTask, dotRows, Job, pairedDots, readAhead } from '@driftgraph/kernels';
 import { chunksOf, POINTS_PER_CHUNK, type PointSet } from './point-set.ts';
 
 /** Points measured at once: few enough to stay in the first-level cache. */
@@ -108,4 +108,18 @@ export class NearestCentres {
     pairedDots(centreSquares, data, null, data, null, rows, columns);
     this.#job.run(chunksOf(points));
   }
+}
+
+/** Each point's nearest centre, and the sum of the squared distances to them. */
+export function assignPoints(
+  points: PointSet,
+  centres: Matrix,
+  threads: number,
+): { assignments: Int32Array; inertia: number } {
+  using arena = new Arena();
+  const search = new NearestCentres(arena, points, centres, threads);
+  search.measureAll();
+  let inertia = 0;
+  for (let point = 0; point < points.rows; point++) inertia += search.gaps[point];
+  return { assignments: search.nearest.slice(), inertia };
 }

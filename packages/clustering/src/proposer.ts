@@ -1,5 +1,5 @@
-import { InputError, type Matrix, Random } from '@driftgraph/core';
-import { Arena, type Control } from '@driftgraph/kernels';
+import { deriveSeed, InputError, type Matrix, Random } from '@driftgraph/core';
+import type { Arena, Control } from '@driftgraph/kernels';
 import {
   connectedComponents,
   type StaticGraph,
@@ -9,7 +9,7 @@ import {
 import { type Cut, measureCut, tiesBetween } from './cuts.ts';
 import { refineCentres } from './lloyd.ts';
 import type { Pieces } from './merging.ts';
-import { NearestCentres } from './nearest-centres.ts';
+import { assignPoints } from './nearest-centres.ts';
 import { loadPoints, type PointSet, samplePoints } from './point-set.ts';
 import { seedCentres } from './seeding.ts';
 
@@ -61,7 +61,8 @@ export class Proposer {
     }
     this.points = loadPoints(arena, embedding);
     this.pairs = staticGraph(graph);
-    this.#random = new Random(seed);
+    // A generator given the same seed would have shuffled the nodes in the same way as the sample.
+    this.#random = new Random(deriveSeed(seed ?? 0, 1));
     this.#control = control;
     const size = Math.max(SAMPLE, SAMPLE_PER_CLUSTER * mostClusters);
     const main = mainNodes(this.pairs, COMPONENTS_PER_CLUSTER * mostClusters);
@@ -94,14 +95,11 @@ export class Proposer {
   }
 
   #assign(centres: Matrix): { assignments: Int32Array; sizes: Int32Array; inertia: number } {
-    using arena = new Arena();
-    const search = new NearestCentres(arena, this.points, centres, this.#control.threads);
-    search.measureAll();
-    const inertia = search.gaps.reduce((sum, gap) => sum + gap, 0);
+    const { assignments, inertia } = assignPoints(this.points, centres, this.#control.threads);
     const sizes = new Int32Array(centres.rows);
-    for (let node = 0; node < this.points.rows; node++) {
-      if (this.pairs.degrees[node] > 0) sizes[search.nearest[node]]++;
+    for (let node = 0; node < assignments.length; node++) {
+      if (this.pairs.degrees[node] > 0) sizes[assignments[node]]++;
     }
-    return { assignments: search.nearest.slice(), sizes, inertia };
+    return { assignments, sizes, inertia };
   }
 }

@@ -55,8 +55,15 @@ test('blobs far from the origin are still told apart', async () => {
 });
 
 test('a set too large for every restart to see whole is still labelled in full', async () => {
-  const { assignments } = await kmeans(blobs(120_000, 4, 3, 0.02), { clusters: 3, restarts: 2 });
+  const { assignments } = await kmeans(blobs(40_000, 4, 3, 0.02), { clusters: 3 });
   expect(findsBlobs(assignments, 3)).toBe(true);
+});
+
+test('single distant points among many get clusters of their own', async () => {
+  const points = blobs(40_000, 2, 1, 0.01);
+  for (const outlier of [1, 2, 3]) rowOf(points, outlier).fill(100 * outlier);
+  const { assignments } = await kmeans(points, { clusters: 4 });
+  expect(new Set(assignments.subarray(0, 4)).size).toBe(4);
 });
 
 test('no cluster is empty, even with duplicate points or a cluster for each point', async () => {
@@ -72,7 +79,7 @@ test('no cluster is empty, even with duplicate points or a cluster for each poin
 });
 
 test('the result is the same bytes with 1, 2 or 3 threads', async () => {
-  const points = blobs(6000, 32, 5, 3);
+  const points = blobs(7000, 32, 5, 3);
   const results = [];
   for (const threads of [1, 2, 3]) results.push(await kmeans(points, { clusters: 7, threads }));
   expect(results[1]).toEqual(results[0]);

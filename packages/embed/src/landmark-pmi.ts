@@ -36,7 +36,10 @@ const SKETCH_STEPS = 8;
 /** Variance below this share of the largest, or below this for each node, is rounding. */
 const LEAST_VARIANCE = 1e-7;
 
-/** Subtracts the mean row. Strays, in components without a landmark, count for nothing and become zeros. */
+/**
+ * Centres the rows, whose means tell only how remote a node is, and then the columns. Strays, in
+ * components without a landmark, count for nothing and become zeros.
+ */
 function centre(matrix: Matrix, regions: Int32Array): void {
   const { rows, columns, data } = matrix;
   using arena = new Arena();
@@ -44,12 +47,19 @@ function centre(matrix: Matrix, regions: Int32Array): void {
   const sums = new Float64Array(columns);
   let count = 0;
   for (let node = 0; node < rows; node++) {
+    const row = rowOf(matrix, node);
     if (regions[node] === NO_REGION) {
-      rowOf(matrix, node).fill(0);
+      row.fill(0);
       continue;
     }
     covered[count++] = node;
-    for (let i = 0; i < columns; i++) sums[i] += data[node * columns + i];
+    let remoteness = 0;
+    for (let i = 0; i < columns; i++) remoteness += row[i];
+    remoteness /= columns;
+    for (let i = 0; i < columns; i++) {
+      row[i] -= remoteness;
+      sums[i] += row[i];
+    }
   }
   const mean = arena.float32(sums.map((sum) => sum / count));
   addRows(data, covered, mean, arena.int32(count), count, columns, -1);
@@ -99,6 +109,7 @@ export async function landmarkPmi(
   options: LandmarkPmiOptions = {},
 ): Promise<Matrix> {
   const { nodeCount, eventCount } = graph;
+  const { seed = 0 } = options;
   const dimensions = checkInteger('dimensions', options.dimensions ?? 128);
   const wanted = checkInteger('landmarks', options.landmarks ?? LANDMARKS, 1, MOST_LANDMARKS);
   const steps = checkInteger('steps', options.steps ?? 24);
@@ -110,7 +121,7 @@ export async function landmarkPmi(
   );
   const allSteps = Math.ceil(wanted / BAND) * (SKETCH_STEPS + steps);
   const control = createControl(options, 'starting embedding', allSteps + 1);
-  const random = new Random(options.seed);
+  const random = new Random(deriveSeed(seed, -1));
   const pairs = staticGraph(graph);
   const { degrees } = pairs;
 
@@ -127,7 +138,7 @@ export async function landmarkPmi(
   }
   await fillWalkPmi(pmi, { transitions, degrees, regions, steps }, control);
   const embedding = unitRows(await factorise(pmi, regions, dimensions, control), dimensions);
-  placeStrays(embedding, pairs, options.seed ?? 0);
+  placeStrays(embedding, pairs, seed);
   await control.finish();
   return embedding;
 }
