@@ -1,5 +1,5 @@
 import type { Matrix } from '@driftgraph/core';
-import { resolveThreads } from '@driftgraph/kernels';
+import { checkMemory, resolveThreads } from '@driftgraph/kernels';
 import { TemporalGraph } from '@driftgraph/temporal-graph';
 import { checkStart, type FitBackboneOptions, randomStart } from './fit-backbone.ts';
 import {
@@ -66,6 +66,9 @@ export async function predictLinks(
     (await options.start?.(graph.slice(0, training.eventCount))) ??
       randomStart(graph.nodeCount, seed),
   );
+  const bytes = backbone.memory?.({ nodes: start.rows, width: start.columns, preset }) ?? 0;
+  // A copy of the state is kept while scoring.
+  checkMemory(0, 2 * bytes, 'Use fewer dimensions.');
   const started = now();
   const context = { graph: training, start, settings, preset, seed, threads, device };
   const encoder = await backbone.create(context);

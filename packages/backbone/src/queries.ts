@@ -29,6 +29,8 @@ export interface BatchQueries extends PairQueries {
 const CHUNK = 2048;
 const EVENTS_PER_MOMENT = 4;
 const MOST_MOMENTS = 16;
+/** Evenly spaced times would put a moment on the next event, and rounding would pick the side. */
+const SHORT_OF_ONE = 0.99999;
 
 /** Collects queries. A node asked for twice running at one time gets one row. */
 class QueryList implements Queries {
@@ -94,7 +96,7 @@ function momentsOf(node: number, neighbours: RecentNeighbours, delay: number): n
   const length = Math.min(Math.ceil(events / EVENTS_PER_MOMENT), MOST_MOMENTS);
   return Array.from({ length }, (_, moment) => {
     const position = Math.floor((events * (moment + 1)) / length) - 1;
-    return neighbours.log.times[neighbours.eventAt(node, position)] + delay;
+    return neighbours.log.times[neighbours.eventAt(node, position)] + SHORT_OF_ONE * delay;
   });
 }
 

@@ -74,14 +74,17 @@ export const learningChecks: Checks = {
 
   async 'the unit and the origin of time do not matter'(start) {
     const graph = graphOf(EVENTS);
-    const times = graph.times.map((time) => 1.7e9 + 3600 * time);
+    const times = graph.times.map((time) => 1.7e9 + (86400 / 7) * time);
     const results = [];
     for (const variant of [graph, new TemporalGraph({ ...graph, times })]) {
       const trial = await start(variant);
       await trial.train();
       results.push(await trial.show());
     }
-    assert.ok(difference(results[0], results[1]) < 1e-3, 'Hours and Unix seconds differ.');
+    assert.ok(
+      difference(results[0], results[1]) < 1e-3,
+      'Shifting and rescaling the times changed the result.',
+    );
   },
 
   async 'it handles nodes with no history'(start) {
