@@ -80,6 +80,10 @@ export function addOutputFlags(command: Command): Command {
     .option('--force', 'replace an earlier run there; other files are never replaced');
 }
 
+export function presetFlag(description: string): Option {
+  return oneOf('--preset <name>', description, 'default', 'paper');
+}
+
 /** For every command that trains. It includes the machine and output flags. */
 export function addTrainingFlags(command: Command): Command {
   command
@@ -88,10 +92,20 @@ export function addTrainingFlags(command: Command): Command {
     .option('--epochs <n>', 'train for exactly this many epochs', wholeNumber(0))
     .option('--batch-size <n>', 'samples in a step', wholeNumber())
     .option('--learning-rate <rate>', "the optimiser's step size", nonNegativeNumber)
-    .addOption(
-      oneOf('--preset <name>', "our settings, or the paper's as printed", 'default', 'paper'),
-    );
+    .addOption(presetFlag("our settings, or the paper's as printed"));
   return addOutputFlags(addMachineFlags(command));
+}
+
+/** For every command that saves checkpoints. */
+export function addResumeFlags(command: Command): Command {
+  return command
+    .optionsGroup('Output:')
+    .option('--resume', 'go on with the interrupted run in --out')
+    .option(
+      '--checkpoint-seconds <s>',
+      'time between checkpoints (default: 60)',
+      nonNegativeNumber,
+    );
 }
 
 /** For every command that trains a backbone. */

@@ -1,9 +1,16 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ForecastSummary } from '@driftgraph/runner';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { driftgraph, driftgraphJson, refusalOf } from './driftgraph.ts';
+import {
+  driftgraph,
+  driftgraphJson,
+  outcomeOf,
+  printed,
+  refusalOf,
+  startDriftgraph,
+} from './driftgraph.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'forecast-'));
 const inFolder = (...parts) => join(folder, ...parts);
@@ -92,4 +99,23 @@ test('a misspelt name, one timestamp and a bad length get a clear message', asyn
     '1 snapshot',
   );
   expect(await refusalOf('forecast', 'train', facts, '--every', 'daily')).toContain('7d');
+});
+
+test('a run stopped by Ctrl-C goes on only with the same options, and ends with the same bytes', async () => {
+  const command = ['forecast', 'train', facts, '--every', '1d', '--epochs', 12, '--out'];
+  const [unbroken, out] = [inFolder('unbroken'), inFolder('stopped')];
+  await driftgraphJson(...command, unbroken);
+  const child = startDriftgraph(...command, out, '--checkpoint-seconds', 0);
+  const ended = outcomeOf(child);
+  await printed(child, /training/);
+  child.kill('SIGINT');
+  expect(await ended).toMatchObject({ code: 1, stderr: expect.stringContaining('--resume') });
+
+  expect(await refusalOf(...command, out, '--resume', '--seed', 2)).toContain('seed was 0');
+  const { test } = await driftgraphJson(...command, out, '--resume');
+  expect(readdirSync(out)).toEqual(readdirSync(unbroken));
+  for (const name of ['model.driftgraph', 'ranks.csv']) {
+    expect(readFileSync(join(out, name)).equals(readFileSync(join(unbroken, name)))).toBe(true);
+  }
+  expect((await driftgraphJson(...command, out, '--resume')).test).toEqual(test);
 });

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../test/temporary-folder.ts';
-import { driftgraphJson, refusalOf } from './driftgraph.ts';
+import { driftgraph, driftgraphJson, refusalOf } from './driftgraph.ts';
 import { readRows, sampleFolder } from './samples.ts';
 
 const MARCH_4 = Date.parse('2024-03-04') / 1000;
@@ -65,4 +65,11 @@ test.each([
   const events = join(temporaryFolder(), 'years.csv');
   writeFileSync(events, 'from,to,year\na,b,1999\nb,c,2004\n');
   expect(await refusalOf('track', events, ...flags)).toContain(message);
+});
+
+test('track takes the flags of every command that trains, and says which change nothing', async () => {
+  const flags = ['--windows', 2, '--batch-size', 64, '--preset', 'default'];
+  const { code, stderr } = await driftgraph('track', writeTeams(temporaryFolder()), ...flags);
+  expect(code).toBe(0);
+  expect(stderr.match(/--\S+(?= changes nothing)/g)).toEqual(['--batch-size']);
 });

@@ -1,6 +1,7 @@
 import { checkInteger, createPacer, type RunOptions, type State } from '@driftgraph/core';
 import type { FactSplits, Facts } from '@driftgraph/temporal-graph';
 import { takeCensus } from './census.ts';
+import type { CheckpointOptions } from './checkpoint.ts';
 import { type DeviceOptions, takeDevice } from './device.ts';
 import { type Ranker, type Ranks, rankFacts, type Scores, scoresOf } from './evaluate.ts';
 import { createHistory } from './history/history.ts';
@@ -12,7 +13,11 @@ import { splitPeriods } from './splits.ts';
 import { queriesPerStep } from './step-size.ts';
 import { type Epoch, train } from './train.ts';
 
-export interface DecrlOptions extends Partial<Settings>, RunOptions, DeviceOptions {
+export interface DecrlOptions
+  extends Partial<Settings>,
+    RunOptions,
+    DeviceOptions,
+    CheckpointOptions {
   /** The length of a snapshot, in the facts' unit of time. Default: each time is a snapshot. */
   every?: number;
   /** Exactly this many. Default: until validation stops improving. */
@@ -83,8 +88,13 @@ export async function fitDecrl(
   const batches = Array.from({ length: validStart - 1 }, (_, before) =>
     batchesAt(timeline, before + 1, task, batchSize),
   ).flat();
-  const training = await train(learner, { batches, settings, seed, epochs, validate, pace });
+  const training = await train(learner, { ...options, batches, settings, seed, validate, pace });
   const { weights } = training;
+  // A checkpoint holds the best epoch's weights, but not its ranks.
+  if (training.bestEpoch <= (options.resume?.meta.epochs.length ?? 0)) {
+    networkValid = undefined;
+    await validate(weights);
+  }
   const counts =
     settings.preset === 'default' && mrrOf(networkValid as Ranks) <= mrrOf(countsValid);
   const validRanks = counts ? countsValid : (networkValid as Ranks);

@@ -1,3 +1,4 @@
+export type { DecrlCheckpoint } from './checkpoint.ts';
 export type { Ranks, Scores } from './evaluate.ts';
 export { type DecrlFit, type DecrlOptions, fitDecrl, type HeldOutScores } from './fit.ts';
 export type { SnapshotMemberships } from './memberships.ts';

@@ -1,5 +1,13 @@
-import { deriveSeed, type Progress, Random, type State } from '@driftgraph/core';
+import {
+  deriveSeed,
+  nestState,
+  type Progress,
+  Random,
+  type State,
+  unnestState,
+} from '@driftgraph/core';
 import { Adam } from '@driftgraph/tensor';
+import type { CheckpointOptions, Position } from './checkpoint.ts';
 import type { Network } from './network.ts';
 import type { Batch } from './queries.ts';
 import type { Settings } from './settings.ts';
@@ -20,12 +28,13 @@ export interface Training {
   readonly weights: State;
 }
 
-interface Plan {
+interface Plan extends CheckpointOptions {
   readonly batches: Batch[];
   readonly settings: Settings;
   readonly seed: number;
   /** Exactly this many; without it, training stops early. */
   readonly epochs?: number;
+  readonly signal?: AbortSignal;
   validate(weights: State): Promise<number>;
   pace(progress: Progress): Promise<void>;
 }
@@ -49,48 +58,84 @@ function blend(average: State, weights: State, share: number): State {
  * default preset keeps a running average of the weights, which is steadier than the latest ones.
  */
 export async function train(network: Network, plan: Plan): Promise<Training> {
-  const { batches, settings, seed } = plan;
+  const { batches, settings, seed, resume, signal } = plan;
   const averages = settings.preset === 'default';
   const patience = Math.max(PATIENCE.epochs, PATIENCE.steps / batches.length);
   const clipNorm = settings.preset === 'paper' ? 1 : undefined;
   const adam = new Adam(network.parameters, { weightDecay: settings.weightDecay, clipNorm });
-  const epochs: Epoch[] = [];
-  let best = { bestEpoch: 0, mrr: -1, weights: {} };
-  let weights: State = {};
-  let steps = 0;
-  let lastGain = { epoch: 0, mrr: -1 };
-  try {
-    for (let epoch = 1; epoch <= (plan.epochs ?? MOST_EPOCHS); epoch++) {
+  const none = { epoch: 0, mrr: -1 };
+  const fresh = () => ({ done: 0, loss: 0, seconds: 0 });
+  const at: Position = structuredClone(resume?.meta) ?? {
+    epochs: [],
+    current: fresh(),
+    best: none,
+    lastGain: none,
+  };
+  let weights = unnestState('average', resume?.state ?? {});
+  let bestWeights = unnestState('best', resume?.state ?? {});
+  let lastCheckpoint = performance.now();
+
+  async function checkpoint(): Promise<void> {
+    if (!plan.onCheckpoint) return;
+    const state = {
+      ...(await adam.save()),
+      ...nestState('latest', await network.parameters.save()),
+      ...nestState('average', weights),
+      ...nestState('best', bestWeights),
+    };
+    await plan.onCheckpoint({ meta: structuredClone(at), state });
+    lastCheckpoint = performance.now();
+  }
+
+  async function finishEpoch(epoch: number): Promise<void> {
+    const { current } = at;
+    const order = new Random(deriveSeed(seed, -epoch)).shuffle(batches.slice());
+    const total = order.length;
+    for (const batch of order.slice(current.done)) {
       const began = performance.now();
-      const order = new Random(deriveSeed(seed, -epoch)).shuffle(batches.slice());
-      let [done, total] = [0, 0];
-      for (const batch of order) {
-        const stepSeed = deriveSeed(seed, ++steps);
-        total += await adam.minimise(() => network.loss(batch, stepSeed), settings.learningRate);
-        if (!Number.isFinite(total)) {
-          throw new Error('Training diverged. Use a lower learning rate.');
-        }
-        if (++done === order.length || (averages && done % STEPS_BETWEEN_AVERAGES === 0)) {
-          const share = averages ? Math.min((3 * STEPS_BETWEEN_AVERAGES) / steps, 1) : 1;
-          weights = blend(weights, await network.parameters.save(), share);
-        }
-        await plan.pace({
-          phase: 'training',
-          epoch,
-          done,
-          total: order.length,
-          loss: total / done,
-        });
+      const done = ++current.done;
+      const steps = (epoch - 1) * total + done;
+      const stepSeed = deriveSeed(seed, steps);
+      current.loss += await adam.minimise(
+        () => network.loss(batch, stepSeed),
+        settings.learningRate,
+      );
+      if (!Number.isFinite(current.loss)) {
+        throw new Error('Training diverged. Use a lower learning rate.');
       }
-      const seconds = (performance.now() - began) / 1000;
-      const mrr = await plan.validate(weights);
-      epochs.push({ loss: total / done, validMrr: mrr, seconds });
-      if (mrr > lastGain.mrr + PATIENCE.gain) lastGain = { epoch, mrr };
-      if (mrr > best.mrr) best = { bestEpoch: epoch, mrr, weights };
-      if (plan.epochs === undefined && epoch - lastGain.epoch >= patience) break;
+      if (done === total || (averages && done % STEPS_BETWEEN_AVERAGES === 0)) {
+        const share = averages ? Math.min((3 * STEPS_BETWEEN_AVERAGES) / steps, 1) : 1;
+        weights = blend(weights, await network.parameters.save(), share);
+      }
+      const now = performance.now();
+      current.seconds += (now - began) / 1000;
+      if (now - lastCheckpoint >= 1000 * (plan.checkpointSeconds ?? 60)) await checkpoint();
+      await plan.pace({ phase: 'training', epoch, done, total, loss: current.loss / done });
     }
+    const mrr = await plan.validate(weights);
+    at.epochs.push({ loss: current.loss / total, validMrr: mrr, seconds: current.seconds });
+    at.current = fresh();
+    if (mrr > at.lastGain.mrr + PATIENCE.gain) at.lastGain = { epoch, mrr };
+    if (mrr > at.best.mrr) [at.best, bestWeights] = [{ epoch, mrr }, weights];
+  }
+
+  const goesOn = (finished: number) =>
+    plan.epochs === undefined
+      ? finished < MOST_EPOCHS && finished - at.lastGain.epoch < patience
+      : finished < plan.epochs;
+  try {
+    if (resume) {
+      network.parameters.restore(unnestState('latest', resume.state));
+      adam.restore(resume.state);
+    }
+    while (goesOn(at.epochs.length)) await finishEpoch(at.epochs.length + 1);
+    // Scoring the test can take as long as several epochs, and may be interrupted too.
+    await checkpoint();
+  } catch (error) {
+    if (signal?.aborted && error === signal.reason) await checkpoint();
+    throw error;
   } finally {
     adam.dispose();
   }
-  return { epochs, bestEpoch: best.bestEpoch, weights: best.weights };
+  return { epochs: at.epochs, bestEpoch: at.best.epoch, weights: bestWeights };
 }

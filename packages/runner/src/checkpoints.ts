@@ -4,7 +4,13 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, type State } from '@driftgraph/core';
 import { encodeModelFile, readModelFile, writeModelFile } from '@driftgraph/store';
-import { CHECKPOINT_FILE, type RunFolder } from './run-folder.ts';
+import type { RunContext } from './run-context.ts';
+import { CHECKPOINT_FILE, type OutputOptions, type RunFolder } from './run-folder.ts';
+
+export interface ResumeOptions extends OutputOptions {
+  /** Go on with the run in `out`. */
+  resume?: boolean;
+}
 
 /** Work in progress, or its input, as JSON and arrays. */
 interface Snapshot<Meta> {
@@ -13,7 +19,7 @@ interface Snapshot<Meta> {
 }
 
 /** What two runs must share for one to go on from the other. */
-export interface RunIdentity {
+interface RunIdentity {
   /** A hash of the input as it was understood, so a file's name and row order do not count. */
   readonly data: string;
   readonly settings: object;
@@ -28,7 +34,7 @@ export function identityOf({ meta, state }: Snapshot<unknown>, settings: object)
 }
 
 /** Throws unless the run in `path` has the same data and settings. */
-export function checkSameRun(path: string, saved: RunIdentity, now: RunIdentity): void {
+function checkSameRun(path: string, saved: RunIdentity, now: RunIdentity): void {
   const refuse = (difference: string) => {
     throw new InputError(
       `The run in ${path} had ${difference}. Resume it with the same, or pass --force without --resume to start again.`,
@@ -37,40 +43,60 @@ export function checkSameRun(path: string, saved: RunIdentity, now: RunIdentity)
   if (saved.data !== now.data) refuse('other data');
   const [before, after]: Record<string, unknown>[] = [{ ...saved.settings }, { ...now.settings }];
   for (const name of Object.keys({ ...before, ...after })) {
-    const [was, is] = [before[name], after[name]].map((value) => JSON.stringify(value));
+    const [was, is] = [before[name], after[name]].map(
+      (value) => JSON.stringify(value) ?? 'not given',
+    );
     if (was !== is) refuse(`other options: ${name} was ${was}, and is now ${is}`);
   }
 }
 
 /** The checkpoint of one run in its folder. Writing the run's results removes it. */
 export class Checkpoints<Meta> {
-  readonly #folder: string;
+  readonly identity: RunIdentity;
+  readonly #folder: RunFolder;
   readonly #path: string;
   readonly #kind: string;
-  readonly #identity: RunIdentity;
   #saved = false;
 
   constructor(folder: RunFolder, kind: string, identity: RunIdentity) {
-    this.#folder = folder.path;
+    this.identity = identity;
+    this.#folder = folder;
     this.#path = join(folder.path, CHECKPOINT_FILE);
     this.#kind = `${kind}-checkpoint`;
-    this.#identity = identity;
   }
 
-  async read(): Promise<Snapshot<Meta> | undefined> {
+  /** What `resume` finds, if asked for: a checkpoint, a finished run's results, or neither. */
+  async find(
+    { resume, force }: ResumeOptions,
+    { onNote }: RunContext,
+  ): Promise<{ checkpoint?: Snapshot<Meta>; results?: unknown }> {
+    if (!resume) return {};
+    const checkpoint = await this.#read();
+    if (checkpoint) return { checkpoint };
+    const { path, earlier } = this.#folder;
+    if (earlier && !force) {
+      checkSameRun(path, earlier.identity as RunIdentity, this.identity);
+      onNote?.(`The run in ${path} had finished. These are its results.`);
+      return { results: earlier.results };
+    }
+    onNote?.(`There is no checkpoint in ${path}, so the run starts from the beginning.`);
+    return {};
+  }
+
+  async #read(): Promise<Snapshot<Meta> | undefined> {
     if (!existsSync(this.#path)) return undefined;
     const { metadata, arrays } = await readModelFile<{ identity: RunIdentity; meta: Meta }>(
       this.#path,
       this.#kind,
     );
-    checkSameRun(this.#folder, metadata.identity, this.#identity);
+    checkSameRun(this.#folder.path, metadata.identity, this.identity);
     this.#saved = true;
     return { meta: metadata.meta, state: arrays };
   }
 
   async write({ meta, state }: Snapshot<Meta>): Promise<void> {
-    await mkdir(this.#folder, { recursive: true });
-    const metadata = { identity: this.#identity, meta };
+    await mkdir(this.#folder.path, { recursive: true });
+    const metadata = { identity: this.identity, meta };
     await writeModelFile(this.#path, { kind: this.#kind, metadata, arrays: state });
     this.#saved = true;
   }
@@ -78,7 +104,23 @@ export class Checkpoints<Meta> {
   /** What to tell a user who stopped the run. */
   get advice(): string {
     return this.#saved
-      ? `Saved a checkpoint in ${this.#folder}. To go on, run the same command with --resume.`
+      ? `Saved a checkpoint in ${this.#folder.path}. To go on, run the same command with --resume.`
       : 'Training had not begun, so there was nothing to save.';
+  }
+}
+
+/** Runs a fit, and says what is left of it if the signal stops it. */
+export async function advisingOnAbort<Result>(
+  fit: Promise<Result>,
+  checkpoints: { readonly advice: string } | undefined,
+  { onNote, signal }: RunContext,
+): Promise<Result> {
+  try {
+    return await fit;
+  } catch (error) {
+    if (signal?.aborted && error === signal.reason) {
+      onNote?.(checkpoints?.advice ?? 'Nothing was saved, as the run had no --out.');
+    }
+    throw error;
   }
 }

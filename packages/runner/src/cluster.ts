@@ -9,7 +9,7 @@ import {
   type TgcOptions,
 } from '@driftgraph/tgc';
 import { BACKBONE_NAMES, loadBackbone } from './backbones.ts';
-import { Checkpoints, checkSameRun, identityOf, type RunIdentity } from './checkpoints.ts';
+import { advisingOnAbort, Checkpoints, identityOf, type ResumeOptions } from './checkpoints.ts';
 import {
   clusterFileNames,
   clusterFiles,
@@ -19,7 +19,7 @@ import {
 import { type NodeFileOptions, readLabelsFor, readRowsFor, withFeatures } from './node-files.ts';
 import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
-import { claimRunFolder, type OutputOptions } from './run-folder.ts';
+import { claimRunFolder } from './run-folder.ts';
 import { Stopwatch } from './stopwatch.ts';
 
 type FitOptions = Omit<
@@ -31,7 +31,7 @@ export interface ClusterOptions
   extends FitOptions,
     Omit<EventOptions, 'signal'>,
     NodeFileOptions,
-    OutputOptions {
+    ResumeOptions {
   /** A name, or the path of a module. Default `htne`. */
   backbone?: string;
   /** Handed to the function that makes the backbone. */
@@ -40,8 +40,6 @@ export interface ClusterOptions
   start?: string;
   /** Also write each node's share in each cluster. */
   soft?: boolean;
-  /** Go on with the run in `out`. */
-  resume?: boolean;
 }
 
 export interface ClusterSummary extends ModelSummary {
@@ -88,24 +86,18 @@ async function fitWithCheckpoints(
     else controller.abort(signal?.reason);
   };
   signal?.addEventListener('abort', abort);
-  try {
-    return await fitTgc(graph, {
-      ...options,
-      signal: controller.signal,
-      onCheckpoint: checkpoints && ((checkpoint) => checkpoints.write(checkpoint)),
-      onProgress: (progress) => {
-        trained ||= progress.phase === 'training' && progress.done === progress.total;
-        onProgress?.(progress);
-      },
-    });
-  } catch (error) {
-    if (signal?.aborted && error === signal.reason) {
-      onNote?.(checkpoints?.advice ?? 'Nothing was saved, as the run had no --out.');
-    }
-    throw error;
-  } finally {
-    signal?.removeEventListener('abort', abort);
-  }
+  const fit = fitTgc(graph, {
+    ...options,
+    signal: controller.signal,
+    onCheckpoint: checkpoints && ((checkpoint) => checkpoints.write(checkpoint)),
+    onProgress: (progress) => {
+      trained ||= progress.phase === 'training' && progress.done === progress.total;
+      onProgress?.(progress);
+    },
+  });
+  return advisingOnAbort(fit, checkpoints, { onNote, signal }).finally(() =>
+    signal?.removeEventListener('abort', abort),
+  );
 }
 
 /** Clusters the events in a file, and writes the results to `out` if that is given. */
@@ -115,10 +107,6 @@ export async function runCluster(
   context: RunContext = {},
 ): Promise<ClusterSummary> {
   const { resume, soft } = options;
-  const { onNote } = context;
-  if (resume && options.out === undefined) {
-    throw new InputError('--resume needs --out, the folder of the run to go on with.');
-  }
   const stopwatch = new Stopwatch();
   const continues = resume ? 'cluster' : undefined;
   const folder = await claimRunFolder({ ...options, continues }, clusterFileNames(soft));
@@ -134,15 +122,8 @@ export async function runCluster(
     folder &&
     identityOf({ meta, state: start ? { ...state, start: start.data } : state }, settings);
   const checkpoints = identity && new Checkpoints<TgcCheckpoint['meta']>(folder, 'tgc', identity);
-  const checkpoint = resume ? await checkpoints?.read() : undefined;
-  if (resume && !checkpoint) {
-    if (identity && folder.earlier && !options.force) {
-      checkSameRun(folder.path, folder.earlier.identity as RunIdentity, identity);
-      onNote?.(`The run in ${folder.path} had finished. These are its results.`);
-      return folder.earlier.results as ClusterSummary;
-    }
-    onNote?.(`There is no checkpoint in ${options.out}, so the run starts from the beginning.`);
-  }
+  const { checkpoint, results: finished } = (await checkpoints?.find(options, context)) ?? {};
+  if (finished) return finished as ClusterSummary;
 
   const model = await fitWithCheckpoints(
     graph,

@@ -136,7 +136,10 @@ export async function claimRunFolder(
   { out, force, resume, continues }: ClaimOptions,
   names: readonly string[],
 ): Promise<RunFolder | undefined> {
-  if (out === undefined) return undefined;
+  if (out === undefined) {
+    if (resume) throw new InputError('--resume needs --out, the folder of the run to go on with.');
+    return undefined;
+  }
   if (out === '') throw new InputError('--out needs the name of a folder.');
   const entries = await tidiedEntries(out);
   const earlier = await readRecord(out);

@@ -5,8 +5,8 @@ import {
   addClusteringFlags,
   addReadingFlags,
   addResultFlags,
+  addResumeFlags,
   addTrainingFlags,
-  nonNegativeNumber,
 } from '../flags.ts';
 import { describeChoice, describeModel } from '../model-text.ts';
 
@@ -37,13 +37,7 @@ export function addCluster(program: Command): void {
     '--start <file>',
     'a starting embedding, in any form that --features takes',
   );
-  addResultFlags(addTrainingFlags(command))
-    .option('--resume', 'go on with the interrupted run in --out')
-    .option(
-      '--checkpoint-seconds <s>',
-      'time between checkpoints (default: 60)',
-      nonNegativeNumber,
-    );
+  addResumeFlags(addResultFlags(addTrainingFlags(command)));
   addReadingFlags(command).action((events: string, flags: ClusterOptions & CommonFlags) =>
     perform(flags, async (context) => {
       const { runCluster } = await import('@driftgraph/runner');

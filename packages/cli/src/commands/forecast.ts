@@ -9,6 +9,7 @@ import { type Command, Option } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import {
   addMachineFlags,
+  addResumeFlags,
   addTimedTableFlags,
   addTrainingFlags,
   nonNegativeNumber,
@@ -85,7 +86,7 @@ function addTrain(parent: Command): void {
       'leave out alignment, fusion, correlation, global-graph, smoothness or decrl',
       (list, earlier: string[] = []) => [...earlier, ...list.split(',').map((part) => part.trim())],
     );
-  addTimedTableFlags(addTrainingFlags(command)).action(
+  addTimedTableFlags(addResumeFlags(addTrainingFlags(command))).action(
     (facts: string, flags: ForecastOptions & CommonFlags) =>
       perform(flags, async (context) => {
         const { runForecast } = await import('@driftgraph/runner');

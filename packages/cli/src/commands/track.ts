@@ -6,9 +6,17 @@ import {
   addOutputFlags,
   addReadingFlags,
   clusterCount,
+  presetFlag,
   wholeNumber,
 } from '../flags.ts';
 import { formatColumns, formatCount, formatScores, formatSeconds } from '../format.ts';
+
+/** Every command that trains takes these, so that a script can pass the same flags to each. */
+interface NetworkFlags {
+  batchSize?: number;
+  preset?: string;
+  device?: string;
+}
 
 const MOST_WINDOWS_LISTED = 40;
 const KINDS = ['births', 'deaths', 'merges', 'splits', 'moves'] as const;
@@ -74,16 +82,26 @@ export function addTrack(program: Command): void {
       'final passes, whose votes decide (default: 21, or 11 if causal)',
       wholeNumber(),
     )
-    .option('--seed <n>', 'the same seed gives the same bytes (default: 0)', wholeNumber(0));
+    .option('--seed <n>', 'the same seed gives the same bytes (default: 0)', wholeNumber(0))
+    .option('--batch-size <n>', 'accepted, but tracking has no batches', wholeNumber())
+    .addOption(presetFlag('accepted, but tracking has one set of settings'));
   addOutputFlags(addMachineFlags(command)).option(
     '--labels <file>',
     'one true label for some or all nodes; they only score each window',
   );
-  addReadingFlags(command).action((events: string, flags: TrackRunOptions & CommonFlags) =>
-    perform(flags, async (context) => {
-      const { runTrack } = await import('@driftgraph/runner');
-      const json = await runTrack(events, flags, context);
-      return { json, text: describe(json, flags.out) };
-    }),
+  addReadingFlags(command).action(
+    (events: string, flags: TrackRunOptions & NetworkFlags & CommonFlags) =>
+      perform(flags, async (context) => {
+        for (const [flag, given] of Object.entries({
+          'batch-size': flags.batchSize,
+          preset: flags.preset === 'paper',
+          device: flags.device,
+        })) {
+          if (given) context.onNote(`Tracking trains no network, so --${flag} changes nothing.`);
+        }
+        const { runTrack } = await import('@driftgraph/runner');
+        const json = await runTrack(events, flags, context);
+        return { json, text: describe(json, flags.out) };
+      }),
   );
 }

@@ -1,21 +1,24 @@
 import { type FactOptions, loadFacts } from '@driftgraph/datasets';
-import type { DecrlFit, DecrlOptions, Settings } from '@driftgraph/decrl';
+import type { DecrlCheckpoint, DecrlFit, DecrlOptions, Settings } from '@driftgraph/decrl';
 import type { FileContent } from '@driftgraph/store';
+import type { FactSplits } from '@driftgraph/temporal-graph';
+import { advisingOnAbort, Checkpoints, identityOf, type ResumeOptions } from '../checkpoints.ts';
 import { parseDuration } from '../duration.ts';
 import { REPORT_FILE, renderPage } from '../reports.ts';
 import type { RunContext } from '../run-context.ts';
-import { claimRunFolder, MODEL_FILE, type OutputOptions } from '../run-folder.ts';
+import { claimRunFolder, MODEL_FILE } from '../run-folder.ts';
 import { Stopwatch } from '../stopwatch.ts';
 import { tableInPieces } from '../table-pieces.ts';
 import { forecastReport } from './report.ts';
 import { encodeForecaster, timeWriter } from './saved-forecaster.ts';
 
+const COMMAND = 'forecast train';
 const RANKS_FILE = 'ranks.csv';
 
 export interface ForecastOptions
-  extends Omit<DecrlOptions, 'every' | keyof RunContext>,
+  extends Omit<DecrlOptions, 'every' | 'resume' | 'onCheckpoint' | keyof RunContext>,
     FactOptions,
-    OutputOptions {
+    ResumeOptions {
   /** The length of a snapshot: a number in the unit of the file's times, or such as `1d`. */
   every?: string | number;
 }
@@ -56,6 +59,20 @@ function ranksTable({ model, ranks }: DecrlFit, layout: FactOptions): FileConten
   );
 }
 
+/** The facts as JSON and arrays. Every split has the same names. */
+function snapshotSplits({ train, valid, test }: FactSplits) {
+  const { entityNames, relationNames } = train;
+  const columns = [train, valid, test].flatMap((facts, split) =>
+    facts
+      ? (['subjects', 'relations', 'objects', 'times'] as const).map((name) => [
+          `${split}.${name}`,
+          facts[name],
+        ])
+      : [],
+  );
+  return { meta: { entityNames, relationNames }, state: Object.fromEntries(columns) };
+}
+
 function notesOn(
   { model, bestEpoch, test, valid, baseline }: DecrlFit,
   options: ForecastOptions,
@@ -81,15 +98,35 @@ export async function runForecast(
   const { onNote, onProgress, signal } = context;
   const stopwatch = new Stopwatch();
   const every = options.every === undefined ? undefined : parseDuration(options.every);
-  const folder = await claimRunFolder(options, [MODEL_FILE, RANKS_FILE, REPORT_FILE]);
+  const continues = options.resume ? COMMAND : undefined;
+  const folder = await claimRunFolder({ ...options, continues }, [
+    MODEL_FILE,
+    RANKS_FILE,
+    REPORT_FILE,
+  ]);
   const { splits, layout, notes } = await stopwatch.time('reading', () =>
     loadFacts(path, { ...options, signal }),
   );
   for (const note of notes) onNote?.(note);
-  const { fitDecrl } = await import('@driftgraph/decrl');
-  const fit = await stopwatch.time('fitting', () =>
-    fitDecrl(splits, { ...options, every, onProgress, signal }),
+  const { fitDecrl, resolveSettings } = await import('@driftgraph/decrl');
+  const wanted = {
+    ...resolveSettings(options),
+    every,
+    epochs: options.epochs,
+    seed: options.seed ?? 0,
+  };
+  const identity = folder && identityOf(snapshotSplits(splits), wanted);
+  const checkpoints =
+    identity && new Checkpoints<DecrlCheckpoint['meta']>(folder, 'decrl', identity);
+  const { checkpoint: resume, results: finished } =
+    (await checkpoints?.find(options, context)) ?? {};
+  if (finished) return finished as ForecastSummary;
+
+  const onCheckpoint = checkpoints?.write.bind(checkpoints);
+  const fitting = stopwatch.time('fitting', () =>
+    fitDecrl(splits, { ...options, every, resume, onCheckpoint, onProgress, signal }),
   );
+  const fit = await advisingOnAbort(fitting, checkpoints, context);
   for (const note of notesOn(fit, options)) onNote?.(note);
 
   const { model, epochs, ranks: _, ...scores } = fit;
@@ -115,9 +152,10 @@ export async function runForecast(
       ),
     };
     const record = {
-      command: 'forecast train',
+      command: COMMAND,
       input: path,
       options,
+      identity,
       settings,
       results: results(),
       epochs,
