@@ -20,5 +20,5 @@ export function trainingDefaults(graph: TemporalGraph, preset: Preset): Partial<
   const visitsPerEpoch = ((graph.directed ? 1 : 2) * graph.eventCount) / graph.nodeCount;
   const epochs = Math.min(Math.ceil(VISITS / visitsPerEpoch), MOST_EPOCHS);
   const learningRate = Math.min(REACH / (epochs * visitsPerEpoch), HIGHEST_RATE);
-  return { epochs, learningRate, batchSize: 1024, negativeSharing: 8, schedule: 'linear' };
+  return { epochs, learningRate, batchSize: 512, negativeSharing: 8, schedule: 'linear' };
 }
