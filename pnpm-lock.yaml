@@ -65,6 +65,9 @@ importers:
       '@driftgraph/htne':
         specifier: workspace:^
         version: link:../packages/htne
+      '@driftgraph/runner':
+        specifier: workspace:^
+        version: link:../packages/runner
       '@driftgraph/store':
         specifier: workspace:^
         version: link:../packages/store
@@ -162,13 +165,13 @@ importers:
       '@driftgraph/runner':
         specifier: workspace:^
         version: link:../runner
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
     devDependencies:
       '@driftgraph/store':
         specifier: workspace:^
         version: link:../store
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
 
   packages/clustering:
     dependencies:

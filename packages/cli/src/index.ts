@@ -6,7 +6,7 @@ import { harmless } from './format.ts';
 /** Messages quote arguments, and a misplaced one may be a Redis URL. */
 const hidePasswords = (text: string) => text.replace(/(rediss?:\/+).*@/g, '$1***@');
 
-function createProgram(): Command {
+function createProgram([name]: string[]): Command {
   const program = new Command('driftgraph')
     .description(
       'Find the communities in a log of interactions, follow them over time, and forecast events.',
@@ -23,7 +23,9 @@ Try it:
 
 The exit code is 0 on success, 2 for bad input or usage, and 1 otherwise.`,
     );
-  for (const addCommand of COMMANDS) addCommand(program);
+  // Defining the flags of every command would slow each start.
+  const needed = Object.hasOwn(COMMANDS, name) ? [COMMANDS[name]] : Object.values(COMMANDS);
+  for (const addCommand of needed) addCommand(program);
   return program;
 }
 
@@ -45,7 +47,7 @@ export async function main(args: string[]): Promise<number> {
     });
   }
   try {
-    await createProgram().parseAsync(args, { from: 'user' });
+    await createProgram(args).parseAsync(args, { from: 'user' });
     return 0;
   } catch (error) {
     return reportFailure(error);

@@ -2,8 +2,8 @@ import type { Progress } from '@driftgraph/core';
 import { formatSeconds, harmless } from './format.ts';
 
 const BAR_WIDTH = 24;
-const MILLISECONDS_BETWEEN_REDRAWS = 100;
-const MILLISECONDS_BETWEEN_LOG_LINES = 5000;
+const SECONDS_BETWEEN_REDRAWS = 0.1;
+const SECONDS_BETWEEN_LOG_LINES = 5;
 
 /**
  * Shows progress on standard error: on a terminal as one line that is redrawn, and in a log as a
@@ -11,20 +11,20 @@ const MILLISECONDS_BETWEEN_LOG_LINES = 5000;
  */
 export class ProgressDisplay {
   readonly #redraws = process.stderr.isTTY && process.env.TERM !== 'dumb';
-  readonly #start = performance.now();
+  readonly #start = process.uptime();
   readonly #phases = new Set<string>();
   #lastShown = 0;
 
   show({ phase, done, total, epoch, loss }: Progress): void {
-    const now = performance.now();
-    const interval = this.#redraws ? MILLISECONDS_BETWEEN_REDRAWS : MILLISECONDS_BETWEEN_LOG_LINES;
+    const now = process.uptime();
+    const interval = this.#redraws ? SECONDS_BETWEEN_REDRAWS : SECONDS_BETWEEN_LOG_LINES;
     if (this.#phases.has(phase) && now - this.#lastShown < interval) return;
     this.#phases.add(phase);
     this.#lastShown = now;
 
     const share = total > 0 ? Math.min(1, done / total) : 0;
     const parts = [
-      `[${formatSeconds((now - this.#start) / 1000)}] ${harmless(phase)}`,
+      `[${formatSeconds(now - this.#start)}] ${harmless(phase)}`,
       this.#redraws && '█'.repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░'),
       `${Math.floor(100 * share)}%`,
       epoch !== undefined && `epoch ${epoch}`,

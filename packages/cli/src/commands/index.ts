@@ -12,16 +12,16 @@ import { addUpdate } from './update.ts';
 import { addWorker } from './worker.ts';
 
 /** In the order that the help lists them. */
-export const COMMANDS: ((program: Command) => void)[] = [
-  addInspect,
-  addCluster,
-  addTrack,
-  addUpdate,
-  addForecast,
-  addScore,
-  addLinks,
-  addSample,
-  addDatasets,
-  addSweep,
-  addWorker,
-];
+export const COMMANDS: Record<string, (program: Command) => void> = {
+  inspect: addInspect,
+  cluster: addCluster,
+  track: addTrack,
+  update: addUpdate,
+  forecast: addForecast,
+  score: addScore,
+  links: addLinks,
+  sample: addSample,
+  datasets: addDatasets,
+  sweep: addSweep,
+  worker: addWorker,
+};

@@ -20,6 +20,14 @@ function checkDelimiter(given: string): string {
   throw new InputError(`--delimiter must be one character, tab or space, not ${quote(given)}.`);
 }
 
+/** Any white space counts as a space, and so does a single column. */
+function delimitersIn(head: string): string[] {
+  const found = DELIMITERS.filter((delimiter) =>
+    delimiter === ' ' ? /[^\S\n]/.test(head) : head.includes(delimiter),
+  );
+  return found.length > 0 ? found : [' '];
+}
+
 const share = (rows: Row[], test: (row: Row) => boolean) =>
   rows.filter(test).length / Math.max(1, rows.length);
 
@@ -54,10 +62,9 @@ export function findDialect(head: string, kind: TableKind, options: TableOptions
   // A backtick starts the fence around a table copied from Markdown.
   const marks = comments === 'none' ? '' : (comments ?? '#%`');
   // A header may name a date and its time of day as one column, or as two.
-  const datings = DATE_WITH_SPACES.test(head) ? [true, false] : [false];
+  const datings = head.includes(' ') && DATE_WITH_SPACES.test(head) ? [true, false] : [false];
   const given = options.delimiter ?? /^"?sep=(.)"?$/im.exec(head.split('\n', 1)[0])?.[1];
-  const [best, ...others] = (given === undefined ? DELIMITERS : [checkDelimiter(given)])
-    .filter((delimiter) => given !== undefined || delimiter === ' ' || head.includes(delimiter))
+  const [best, ...others] = (given === undefined ? delimitersIn(head) : [checkDelimiter(given)])
     .flatMap((delimiter) =>
       (delimiter === ' ' ? datings : [false]).map((spacedDates) => ({
         delimiter,
