@@ -1,12 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const CLI: string = fileURLToPath(
   new URL('../packages/cli/bin/driftgraph.js', import.meta.url),
 );
+/** The default number of threads. */
+export const CORES: number = Math.min(availableParallelism(), 8);
 const PEERS = fileURLToPath(new URL('./peers/run', import.meta.url));
 const ROUNDS = Number(process.env.DRIFTGRAPH_ROUNDS ?? 3);
 
@@ -28,7 +30,7 @@ export async function secondsOf(work: () => unknown): Promise<number> {
   return (performance.now() - began) / 1000;
 }
 
-export function median(values: readonly number[]): number {
+function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
@@ -53,7 +55,33 @@ export function scratchFolder(): { path: string } & Disposable {
   return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true }) };
 }
 
-const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.error('\\\\n' + process.resourceUsage().maxRSS))`;
+interface NodeRun {
+  stdout: string;
+  stderr: string;
+  seconds: number;
+}
+
+function timeProcess(program: string, args: string[], cwd?: string): NodeRun {
+  const began = performance.now();
+  const options = { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 } as const;
+  const { status, stdout, stderr } = spawnSync(program, args, options);
+  const seconds = (performance.now() - began) / 1000;
+  if (status !== 0) throw new Error(stderr);
+  return { stdout, stderr, seconds };
+}
+
+/** Runs Node in a fresh process: its output and wall time. */
+export const runNode = (args: string[]): NodeRun => timeProcess(process.execPath, args);
+
+const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.error(process.resourceUsage().maxRSS))`;
+
+/** As `runNode`, with the peak memory. */
+export function measureNode(args: string[], cwd?: string): NodeRun & { megabytes: number } {
+  // A process starts with its parent's memory as its peak, so a small shell stands between.
+  const shell = ['-c', '"$@"; exit', 'sh', process.execPath, '--import', REPORT_PEAK];
+  const run = timeProcess('sh', [...shell, ...args], cwd);
+  return { ...run, megabytes: Number(run.stderr.trim().split('\n').at(-1)) / 1024 };
+}
 
 /** Runs `driftgraph … --json` in a fresh process: its output, wall time and peak memory. */
 export function runCli(...args: (string | number)[]): {
@@ -61,17 +89,6 @@ export function runCli(...args: (string | number)[]): {
   seconds: number;
   megabytes: number;
 } {
-  const began = performance.now();
-  const { status, stdout, stderr } = spawnSync(
-    process.execPath,
-    ['--import', REPORT_PEAK, CLI, ...args.map(String), '--json'],
-    { encoding: 'utf8', maxBuffer: 2 ** 28 },
-  );
-  const seconds = (performance.now() - began) / 1000;
-  if (status !== 0) throw new Error(stderr);
-  return {
-    json: JSON.parse(stdout),
-    seconds,
-    megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024,
-  };
+  const { stdout, seconds, megabytes } = measureNode([CLI, ...args.map(String), '--json']);
+  return { json: JSON.parse(stdout), seconds, megabytes };
 }

@@ -1,11 +1,9 @@
-import { availableParallelism } from 'node:os';
 import { kmeans } from '@driftgraph/clustering';
 import { readEvents, readLabels } from '@driftgraph/datasets';
 import { node2vec } from '@driftgraph/embed';
 import { scoreClustering } from '@driftgraph/eval';
-import { alternate, dataPath, runPeer, secondsOf } from './harness.ts';
+import { alternate, CORES, dataPath, runPeer, secondsOf } from './harness.ts';
 
-const CORES = Math.min(availableParallelism(), 8);
 const WALK_LENGTH = 80;
 
 const graph = await readEvents(dataPath('dblp', 'dblp.txt.gz'));

@@ -1,11 +1,9 @@
-import { execFileSync } from 'node:child_process';
-import { createWriteStream, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { Random } from '@driftgraph/core';
-import { alternate, CLI, secondsOf } from './harness.ts';
+import { alternate, measureNode, scratchFolder } from './harness.ts';
 
 // Usage: npx tsx bench/reading.ts [EVENTS] [shuffled]
 const EVENTS = Number(process.argv[2] ?? 10_000_000);
@@ -32,11 +30,10 @@ function measure(path: string, work: string): { seconds: number; megabytes: numb
   const script = `
     const path = process.argv[1], began = performance.now();
     ${work}
-    const seconds = (performance.now() - began) / 1000;
-    console.log(JSON.stringify({ seconds, megabytes: process.resourceUsage().maxRSS / 1024 }));`;
+    console.log((performance.now() - began) / 1000);`;
   const cwd = fileURLToPath(new URL('../packages/datasets', import.meta.url));
-  const args = ['--input-type=module', '-e', script, path];
-  return JSON.parse(execFileSync(process.execPath, args, { cwd, encoding: 'utf8' }));
+  const { stdout, megabytes } = measureNode(['--input-type=module', '-e', script, path], cwd);
+  return { seconds: Number(stdout), megabytes };
 }
 
 const barePass = (settings: string) => `
@@ -44,39 +41,25 @@ const barePass = (settings: string) => `
   await new Promise((complete) =>
     Papa.parse(fs.createReadStream(path, 'utf8'), { ${settings} chunk() {}, complete }));`;
 
-const folder = mkdtempSync(join(tmpdir(), 'driftgraph-reading-'));
-try {
-  const [large, tiny] = [join(folder, 'large.csv'), join(folder, 'tiny.csv')];
-  await pipeline(logLines(), createWriteStream(large));
-  writeFileSync(tiny, 'source,target,time\nann,bo,1\nbo,cy,2\n');
+using folder = scratchFolder();
+const large = join(folder.path, 'large.csv');
+await pipeline(logLines(), createWriteStream(large));
 
-  let peak = 0;
-  const { ours, bare, tuned } = await alternate({
-    ours: () => {
-      const run = measure(large, `await (await import('@driftgraph/datasets')).readEvents(path);`);
-      peak = Math.max(peak, run.megabytes);
-      return run.seconds;
-    },
-    bare: () => measure(large, barePass('')).seconds,
-    tuned: () => measure(large, barePass("delimiter: ',', fastMode: false,")).seconds,
-  });
-  const run = (...args: string[]) =>
-    secondsOf(() => execFileSync(process.execPath, args, { stdio: 'ignore' }));
-  const { inspect, node } = await alternate(
-    { inspect: () => run(CLI, 'inspect', tiny), node: () => run('-e', '') },
-    15,
-  );
+let peak = 0;
+const { ours, bare, tuned } = await alternate({
+  ours: () => {
+    const run = measure(large, `await (await import('@driftgraph/datasets')).readEvents(path);`);
+    peak = Math.max(peak, run.megabytes);
+    return run.seconds;
+  },
+  bare: () => measure(large, barePass('')).seconds,
+  tuned: () => measure(large, barePass("delimiter: ',', fastMode: false,")).seconds,
+});
 
-  const versus = (seconds: number) =>
-    `${seconds.toFixed(2)} s; ours takes ${(ours / seconds).toFixed(2)}× that`;
-  console.log(
-    `readEvents, ${EVENTS} events, ${NODES} text ids: ${ours.toFixed(2)} s, ${peak.toFixed(0)} MB`,
-  );
-  console.log(`A bare pass of Papa Parse, with its defaults: ${versus(bare)}`);
-  console.log(`A bare pass of Papa Parse, at its fastest: ${versus(tuned)}`);
-  console.log(
-    `inspect on a tiny file: ${(1000 * inspect).toFixed(0)} ms, ${(inspect / node).toFixed(2)}× the start of Node`,
-  );
-} finally {
-  rmSync(folder, { recursive: true });
-}
+const versus = (seconds: number) =>
+  `${seconds.toFixed(2)} s; ours takes ${(ours / seconds).toFixed(2)}× that`;
+console.log(
+  `readEvents, ${EVENTS} events, ${NODES} text ids: ${ours.toFixed(2)} s, ${peak.toFixed(0)} MB`,
+);
+console.log(`A bare pass of Papa Parse, with its defaults: ${versus(bare)}`);
+console.log(`A bare pass of Papa Parse, at its fastest: ${versus(tuned)}`);
