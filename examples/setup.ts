@@ -11,6 +11,7 @@ const { values } = parseArgs({
     data: { type: 'string' },
     models: { type: 'string' },
     seeds: { type: 'string' },
+    dimensions: { type: 'string', default: '64' },
     threads: { type: 'string' },
     redis: { type: 'string' },
     out: { type: 'string', default: 'runs' },
@@ -18,6 +19,7 @@ const { values } = parseArgs({
 });
 
 export const quick: boolean = values.quick;
+export const dimensions: number = Number(values.dimensions);
 export const threads: number | undefined = values.threads ? Number(values.threads) : undefined;
 
 /** The sets that `--data` names, or the usual ones. */
