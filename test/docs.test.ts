@@ -77,6 +77,9 @@ const anchorsOf = (page) =>
       .replaceAll(' ', '-'),
   );
 
+/** A link to a folder shows its README. */
+const pageAt = (target) => (target.endsWith('.md') ? target : join(target, 'README.md'));
+
 test('every relative link leads to a file, and to a heading if it names one', () => {
   const links = PAGES.flatMap((page) =>
     [...proseOf(page).matchAll(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g)].map(([, path, anchor]) => ({
@@ -86,7 +89,7 @@ test('every relative link leads to a file, and to a heading if it names one', ()
     })),
   );
   const leadsNowhere = ({ target, anchor }) =>
-    !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
+    !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(pageAt(target)).includes(anchor));
   expect(links).not.toEqual([]);
   expect(links.filter(leadsNowhere)).toEqual([]);
 });

@@ -66,9 +66,16 @@ export function addMachineFlags(command: Command): Command {
   return command
     .optionsGroup('Machine:')
     .option('--threads <n>', 'changes speed only (default: one per core, up to 8)', wholeNumber())
-    .option(
-      '--device <name>',
-      'for TensorFlow.js: wasm (the default), native, cuda, webgpu or auto',
+    .addOption(
+      oneOf(
+        '--device <name>',
+        'for TensorFlow.js (default: wasm)',
+        'wasm',
+        'native',
+        'cuda',
+        'webgpu',
+        'auto',
+      ),
     );
 }
 

@@ -59,6 +59,8 @@ test('the timeline scores as the run did, and repeats for any number of threads'
 
 test.each([
   [[], '--windows'],
+  [['--every', '1', '--origin', '2024-02-31'], 'or a date'],
+  [['--windows', '2', '--device', 'gpu'], 'wasm, native'],
   [['--every', '1M'], 'not a length of time'],
   [['--every', '7d'], 'not dates'],
 ])('track with %j is refused', async (flags, message) => {

@@ -80,3 +80,13 @@ test('a kill at any step of a save leaves a whole model, and the update can be r
   }
   expect([...new Set(nodeCounts)]).toEqual([60, 61]);
 });
+
+test('a file that does not fit the saved layout is refused with the flags that overrule it', async () => {
+  const { folder } = await sampleFolder();
+  const [first, later, out] = ['first.csv', 'later.csv', 'run'].map((name) => join(folder, name));
+  writeFileSync(first, 'from,to,date\na,b,25/03/2024\nb,c,26/03/2024\n');
+  writeFileSync(later, 'from,to,date\na,c,04/25/2024\n');
+  await driftgraphJson('cluster', first, '--out', out);
+  expect(await refusalOf('update', out, later)).toContain("as the model's first file was");
+  expect((await driftgraphJson('update', out, later, '--date-order', 'mdy')).newEvents).toBe(1);
+});

@@ -32,6 +32,8 @@ export interface TableOptions {
 export interface TimedOptions extends TableOptions {
   /** The columns' names, for a file with no header line. */
   header?: readonly string[];
+  /** In a saved layout: its `columns`, joined by commas, if their file had no header. */
+  savedPositions?: string;
   dateOrder?: DateOrder;
   /** `number` keeps numbers as they are. The rest become Unix seconds; `date` is any spelling. */
   timeFormat?: TimeFormat;

@@ -177,3 +177,10 @@ test('ids that another program may have spoilt are pointed out', async () => {
   expect(graph.nodeCount).toBe(4);
   expect(notes.join('\n')).toMatch(/"NaN" is read as an id.*\n.*rounded.*\n.*"1" and "1.0"/);
 });
+
+test('a later file’s own header overrules saved positions, but not positions given anew', async () => {
+  const { layout } = await load('a b 1\nb c 2');
+  const later = 'time,source,target\n9,4,5';
+  expect(await read(later, layout)).toBe('4 5 9');
+  expect(await read(later, { ...layout, columns: [2, 1, 3] })).toBe('4 9 5');
+});

@@ -76,3 +76,9 @@ test('the order of day and month carries over from train, and to newer facts', a
   expect(splits.test.times[0]).toBe(31 * 86_400);
   expect((await readFacts(bytes('a,r,b,02/01/1970'), layout)).train.times[0]).toBe(86_400);
 });
+
+test('later facts with a header are read by its names, though the first had none', async () => {
+  const { layout } = await loadFacts(bytes('a,r,b,1\nb,r,c,2'));
+  const { train } = await readFacts(bytes('object,relation,subject,time\nx,r,y,3'), layout);
+  expect(train.entityNames[train.subjects[0]]).toBe('y');
+});

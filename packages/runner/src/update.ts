@@ -14,6 +14,7 @@ import { type NodeFileOptions, readLabelsFor, withFeatures } from './node-files.
 import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions } from './run-folder.ts';
+import { readWithLayout } from './saved-layout.ts';
 import { openModel } from './saved-model.ts';
 import { Stopwatch } from './stopwatch.ts';
 
@@ -74,9 +75,9 @@ export async function runUpdate(
   checkUnchanged('twoSided', origin.layout?.twoSided ?? options.twoSided, options.twoSided);
 
   const { onNote, onProgress, signal } = context;
-  const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  const reading = { ...origin.layout, ...Object.fromEntries(given), signal };
-  const loaded = await stopwatch.time('reading', () => loadEvents(path, reading));
+  const loaded = await stopwatch.time('reading', () =>
+    readWithLayout(loadEvents, path, origin.layout, { ...options, signal }),
+  );
   for (const note of loaded.notes) onNote?.(note);
   const newIds = loaded.graph.ids.filter((id) => model.graph.indexOf(id) < 0);
   const labels = await readLabelsFor(model.graph.ids.concat(newIds), options, context);

@@ -16,7 +16,7 @@ const NO_STRUCTURE =
 function describe(summary: ClusterSummary, out?: string): string {
   const { choice } = summary;
   return [
-    choice && describeChoice(choice),
+    choice?.candidates.length && describeChoice(choice),
     choice?.hasStructure === false && NO_STRUCTURE,
     describeModel(summary),
     out ? `The results are in ${out}.` : 'Nothing was written. Pass --out DIR to keep the results.',

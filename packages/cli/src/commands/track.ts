@@ -26,7 +26,9 @@ function moment(text: string): number {
   const [, day, clock = '00:00', zone = 'Z'] =
     /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:]+)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ?? [];
   const time = day ? Date.parse(`${day}T${clock}${zone}`) / 1000 : Number(text.trim() || 'none');
-  if (Number.isFinite(time)) return time;
+  // Date.parse takes 31 February for 2 March.
+  const isRealDay = !day || new Date(day).toJSON()?.startsWith(day);
+  if (Number.isFinite(time) && isRealDay) return time;
   throw new InvalidArgumentError('It must be a number, or a date such as 2024-03-04T00:00+01:00.');
 }
 

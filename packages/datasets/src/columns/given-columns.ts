@@ -1,13 +1,26 @@
 import type { ColumnName } from '../options.ts';
 import type { Table } from '../table/table.ts';
 import { quote, quoteSome } from '../wording.ts';
-import { simplifyName } from './names.ts';
+import { isKnownName, simplifyName } from './names.ts';
 
 const isPosition = (name: ColumnName) => /^\d+$/.test(String(name));
 
 /** The header names among the user's columns, which help to find the header line. */
 export function namesAmong(columns: readonly ColumnName[] = []): string[] {
   return columns.flatMap((name) => String(name).split('+')).filter((name) => !isPosition(name));
+}
+
+/** Positions that were saved from a file with no header give way to a later file's own names. */
+export function columnsFor(
+  { header }: Table,
+  { columns, savedPositions }: { columns?: readonly ColumnName[]; savedPositions?: string },
+): readonly ColumnName[] | undefined {
+  return columns?.join() === savedPositions && header?.some(isKnownName) ? undefined : columns;
+}
+
+/** How to find the same columns in a later file. */
+export function columnLayout({ header }: Table, columns: ColumnName[]): object {
+  return { columns, header, savedPositions: header ? undefined : columns.join() };
 }
 
 /** Says what the columns are, for a message that asks the user to choose. */

@@ -1,5 +1,11 @@
 import { graphFromColumns, type TemporalGraph } from '@driftgraph/temporal-graph';
-import { nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
+import {
+  columnLayout,
+  columnsFor,
+  nameColumn,
+  namesAmong,
+  nameTimeColumns,
+} from '../columns/given-columns.ts';
 import { firstNamed, WEIGHTS } from '../columns/names.ts';
 import { idReaders } from '../nodes/numeric-ids.ts';
 import type { ColumnName, Source, TimedOptions } from '../options.ts';
@@ -100,13 +106,12 @@ async function readTable(table: Table, options: EventOptions) {
   const weight = values.weights && columns.weight !== undefined ? [name(columns.weight)] : [];
   const { encoding, delimiter, comments, decimal, directed = false } = options;
   const layout = {
-    columns: [
+    ...columnLayout(table, [
       name(columns.source),
       name(columns.target),
       nameTimeColumns(table, columns.time),
       ...weight,
-    ],
-    header: table.header,
+    ]),
     eventFeatures: columns.features.map(name),
     ...timeLayout,
     decimal: timeLayout.decimal ?? decimal,
@@ -133,7 +138,7 @@ export async function loadEvents(
     header: options.header,
   };
   const { events, ...account } = await withTable(source, kind, options, (table) =>
-    readTable(table, options),
+    readTable(table, { ...options, columns: columnsFor(table, options) }),
   );
   return { graph: graphFromColumns(events), ...account };
 }

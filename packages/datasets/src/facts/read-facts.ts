@@ -1,7 +1,13 @@
 import { fileURLToPath } from 'node:url';
 import { InputError } from '@driftgraph/core';
 import { type FactSplits, factsFromColumns, IdDictionary } from '@driftgraph/temporal-graph';
-import { nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
+import {
+  columnLayout,
+  columnsFor,
+  nameColumn,
+  namesAmong,
+  nameTimeColumns,
+} from '../columns/given-columns.ts';
 import { noteLookalikes, restoreIds } from '../nodes/ids.ts';
 import { idReaders } from '../nodes/numeric-ids.ts';
 import type { ColumnName, Source, TimedOptions } from '../options.ts';
@@ -37,7 +43,7 @@ async function readTable(
   { entities, relations }: Dictionaries,
   options: FactOptions,
 ) {
-  const { names: columns, time } = findFactColumns(table, options.columns);
+  const { names: columns, time } = findFactColumns(table, columnsFor(table, options));
   const readers = idReaders(table, columns);
   if (!options.columns) {
     const [first, second, third] = columns.map((column) => table.describeColumn(column));
@@ -70,8 +76,7 @@ async function readTable(
     nameTimeColumns(table, time),
   ];
   const layout = {
-    columns: names,
-    header: table.header,
+    ...columnLayout(table, names),
     ...timeLayout,
     encoding,
     delimiter,

@@ -7,6 +7,7 @@ import { encodeModelFile, type FileContent, readModelFile } from '@driftgraph/st
 import { joinFacts } from '@driftgraph/temporal-graph';
 import type { RunContext } from '../run-context.ts';
 import { MODEL_FILE } from '../run-folder.ts';
+import { readWithLayout } from '../saved-layout.ts';
 
 export interface ForecasterOptions extends FactOptions {
   /** A file or folder of newer facts, read as the first ones were. The model is not changed. */
@@ -47,7 +48,7 @@ export async function openForecaster(
   const saved = (await import('@driftgraph/decrl')).restoreDecrl(file);
   if (options.facts === undefined) return { model: saved, layout };
 
-  const { splits, notes } = await loadFacts(options.facts, { ...layout, ...options });
+  const { splits, notes } = await readWithLayout(loadFacts, options.facts, layout, options);
   for (const note of notes) onNote?.(note);
   const newer = joinFacts(
     splits.train,
