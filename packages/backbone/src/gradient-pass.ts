@@ -109,7 +109,7 @@ const gradientsOfChunk = defineTask(import.meta.url, 'gradients', (state: PassSt
   };
 });
 
-export interface GradientPassOptions {
+interface GradientPassOptions {
   readonly batch: Batch;
   /** In the kernels' memory. */
   readonly table: Matrix;

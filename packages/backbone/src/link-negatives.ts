@@ -25,7 +25,7 @@ function drawAllowed(
   return allowed[random.below(allowed.length)];
 }
 
-export interface NegativeSources {
+interface NegativeSources {
   /** The nodes that a random negative is drawn from. */
   readonly destinations: readonly number[];
   /** The pairs seen before the events. */

@@ -4,4 +4,5 @@ export { createPacer, type Progress, type RunOptions } from './progress.ts';
 export { deriveSeed, Random } from './random.ts';
 export { sharedArray } from './shared-array.ts';
 export { type NumericArray, nestState, type State, unnestState } from './state.ts';
+export { Stopwatch } from './stopwatch.ts';
 export { withDefaults } from './with-defaults.ts';

@@ -4,7 +4,7 @@ import { InputError } from '@driftgraph/core';
 export type Labels = ArrayLike<string | number>;
 
 /** Items in groups that are numbered from 0, in order of appearance. */
-export interface Partition {
+interface Partition {
   readonly groups: Int32Array;
   readonly sizes: number[];
 }

@@ -2,7 +2,7 @@ import type { SampleView, TermWork } from '@driftgraph/backbone';
 import { definePortable, fastExp, fastLog, type Portable } from '@driftgraph/kernels';
 import { SOURCE } from '@driftgraph/temporal-graph';
 
-export interface HawkesState {
+interface HawkesState {
   readonly margin: number;
   readonly historyLength: number;
   /** δ, for each node. */

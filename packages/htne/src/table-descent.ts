@@ -5,7 +5,7 @@ import { type Batch, SOURCE } from '@driftgraph/temporal-graph';
 import { hawkesLoss } from './hawkes-loss.ts';
 import { descend, type Parameters } from './optimiser.ts';
 
-export interface HtneModel {
+interface HtneModel {
   /** z, whose data is `embedding.values`. */
   readonly table: Matrix;
   readonly embedding: Parameters;

@@ -5,7 +5,7 @@ import { wasm } from './runtime.ts';
 
 /** The output, and then a, b and c. */
 export const ARRAYS = 4;
-export const MOST_AXES = 16;
+const MOST_AXES = 16;
 /** What `mapRows` takes, padded to whole cache lines. */
 const BLOCK_WORDS = 32;
 

@@ -1,4 +1,4 @@
-import { InputError } from '@driftgraph/core';
+import { InputError, Stopwatch } from '@driftgraph/core';
 import { type EventOptions, loadEvents } from '@driftgraph/datasets';
 import { snapshotGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
 import {
@@ -20,7 +20,6 @@ import { type NodeFileOptions, readLabelsFor, readRowsFor, withFeatures } from '
 import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder } from './run-folder.ts';
-import { Stopwatch } from './stopwatch.ts';
 
 type FitOptions = Omit<
   TgcOptions,

@@ -6,7 +6,7 @@ export { type Forecast, type PredictOptions, runPredict } from './forecast/predi
 export { type ForecastOptions, type ForecastSummary, runForecast } from './forecast/train.ts';
 export { type LinksOptions, type LinksSummary, runLinks } from './links.ts';
 export type { RunContext } from './run-context.ts';
-export { claimRunFolder, MODEL_FILE, type OutputOptions, type RunFolder } from './run-folder.ts';
+export { claimRunFolder, type OutputOptions } from './run-folder.ts';
 export { type SampleOptions, type SampleSummary, writeSample } from './sample.ts';
 export { type LoadOptions, loadModel, saveModel } from './saved-model.ts';
 export { type Scores, scoreFiles } from './score.ts';

@@ -5,14 +5,13 @@ import {
   randomStart,
   type SplitScores,
 } from '@driftgraph/backbone';
-import { checkChoice, checkInteger, InputError } from '@driftgraph/core';
+import { checkChoice, checkInteger, InputError, Stopwatch } from '@driftgraph/core';
 import { type EventOptions, loadEvents } from '@driftgraph/datasets';
 import { startingEmbedding } from '@driftgraph/embed';
 import { loadBackbone } from './backbones.ts';
 import { type NodeFileOptions, withFeatures } from './node-files.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder, type OutputOptions } from './run-folder.ts';
-import { Stopwatch } from './stopwatch.ts';
 
 export interface LinksOptions
   extends Omit<LinkOptions, 'backbone' | 'start' | keyof RunContext>,

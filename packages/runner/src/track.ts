@@ -1,4 +1,4 @@
-import { InputError } from '@driftgraph/core';
+import { InputError, Stopwatch } from '@driftgraph/core';
 import { type EventOptions, loadEvents } from '@driftgraph/datasets';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { type CommunityTimeline, type TrackOptions, trackCommunities } from '@driftgraph/tgc';
@@ -8,7 +8,6 @@ import { hasDates, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder, type OutputOptions } from './run-folder.ts';
 import { type Scores, scoreTimeline } from './score.ts';
-import { Stopwatch } from './stopwatch.ts';
 import { TRACK_FILES, trackFiles, trackReport } from './track-results.ts';
 
 export interface TrackRunOptions

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '@driftgraph/core';
+import { InputError, Stopwatch } from '@driftgraph/core';
 import { type EventOptions, loadEvents } from '@driftgraph/datasets';
 import type { UpdateOptions, UpdateSummary } from '@driftgraph/tgc';
 import {
@@ -16,7 +16,6 @@ import type { RunContext } from './run-context.ts';
 import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions } from './run-folder.ts';
 import { readWithLayout } from './saved-layout.ts';
 import { openModel } from './saved-model.ts';
-import { Stopwatch } from './stopwatch.ts';
 
 export interface UpdateRunOptions
   extends Omit<UpdateOptions, keyof RunContext>,

@@ -1,13 +1,12 @@
 import { type Backbone, checkStart, type TrainingLog } from '@driftgraph/backbone';
 import { chooseClusterCount } from '@driftgraph/clustering';
-import { createMatrix, InputError, type Matrix, type State } from '@driftgraph/core';
+import { createMatrix, InputError, type Matrix, type State, Stopwatch } from '@driftgraph/core';
 import { node2vec, startingEmbedding } from '@driftgraph/embed';
 import { checkMemory, resolveThreads } from '@driftgraph/kernels';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { groupResult, groupStart } from './grouping.ts';
 import { TgcModel } from './model.ts';
 import { resolveTgcSettings, type TgcOptions, type TgcSettings } from './options.ts';
-import { Stopwatch } from './stopwatch.ts';
 import { runTraining } from './training-run.ts';
 
 /** The sampler's records and history index. */
@@ -109,6 +108,6 @@ export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise
     first: options.start ? undefined : first,
   });
   stopwatch.lap('grouping');
-  const { seconds } = stopwatch;
+  const seconds = stopwatch.phases;
   return new TgcModel({ ...trained, graph, backbone, settings, start, choice, grouping, seconds });
 }

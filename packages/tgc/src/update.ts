@@ -1,10 +1,9 @@
 import { resolveSettings } from '@driftgraph/backbone';
 import { regroupNodes } from '@driftgraph/clustering';
-import { deriveSeed, InputError, nestState, type RunOptions } from '@driftgraph/core';
+import { deriveSeed, InputError, nestState, type RunOptions, Stopwatch } from '@driftgraph/core';
 import { mergeGraphs, type TemporalGraph } from '@driftgraph/temporal-graph';
 import type { ModelParts } from './model-parts.ts';
 import { placeNewNodes } from './place-new-nodes.ts';
-import { Stopwatch } from './stopwatch.ts';
 import { runTraining } from './training-run.ts';
 
 export interface UpdateOptions extends RunOptions {
@@ -77,6 +76,6 @@ export async function updateModel(
   const moved = assignments.filter(
     (cluster, node) => cluster !== grouping.assignments[node],
   ).length;
-  const parts = { ...before, ...trained, graph, start, grouping, seconds: stopwatch.seconds };
+  const parts = { ...before, ...trained, graph, start, grouping, seconds: stopwatch.phases };
   return { parts, summary: { ...counts, moved } };
 }

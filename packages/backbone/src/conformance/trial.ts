@@ -96,7 +96,7 @@ export class Probe implements ExtraLoss {
 }
 
 /** One encoder of the backbone under test, on a small graph. */
-export interface Trial {
+interface Trial {
   readonly graph: TemporalGraph;
   readonly start: Matrix;
   readonly encoder: Encoder;
@@ -110,7 +110,7 @@ export type StartTrial = (graph?: TemporalGraph, threads?: number) => Promise<Tr
 
 export const EVENTS: readonly Event[] = someEvents(48);
 
-export function somePairs(time: number): Pairs {
+function somePairs(time: number): Pairs {
   const sources = new Int32Array(NODES).map((_, node) => node);
   const targets = sources.map((node) => (node + 5) % NODES);
   return { sources, targets, times: new Float64Array(NODES).fill(time) };

@@ -5,7 +5,7 @@ import type { Row } from '../table/row.ts';
 import type { Table } from '../table/table.ts';
 import { GrowingArray } from '../values/growing-array.ts';
 
-export interface NodePairs {
+interface NodePairs {
   readonly ids: readonly string[];
   readonly sources: Int32Array;
   readonly targets: Int32Array;

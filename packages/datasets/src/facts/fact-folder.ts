@@ -15,7 +15,7 @@ const FILES = {
   counts: 'stat',
 };
 
-export type FactFiles = Partial<Record<keyof typeof FILES, string>>;
+type FactFiles = Partial<Record<keyof typeof FILES, string>>;
 
 /** The paths of a folder's files, or undefined if `path` is not a folder. */
 export async function findFactFiles(path: string): Promise<FactFiles | undefined> {

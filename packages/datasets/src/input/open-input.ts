@@ -9,7 +9,7 @@ const CHUNK_BYTES = 2 ** 16;
 const READ_BYTES = 2 ** 20;
 const MAGIC_BYTES = 8;
 
-export type Chunks = AsyncIterable<Uint8Array>;
+type Chunks = AsyncIterable<Uint8Array>;
 
 export interface ByteInput {
   readonly kind: 'text' | 'parquet' | 'npy';

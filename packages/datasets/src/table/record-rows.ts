@@ -3,7 +3,7 @@ import type { TextBlock } from '../input/text-blocks.ts';
 import type { Row, RowBatches } from './row.ts';
 
 /** Records with their lines or places. */
-export type RecordBatches = AsyncIterable<{ record: unknown; line: number }[]>;
+type RecordBatches = AsyncIterable<{ record: unknown; line: number }[]>;
 
 const DEEPEST_NESTING = 4;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g;

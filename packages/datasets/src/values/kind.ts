@@ -2,7 +2,7 @@ import { parseDate } from './dates.ts';
 import { anyReading, parseNumber } from './numbers.ts';
 
 /** A large number could be a Unix time. */
-export type Kind = 'text' | 'date' | 'number' | 'large';
+type Kind = 'text' | 'date' | 'number' | 'large';
 
 export function kindOf(text: string): Kind {
   if (!/\d/.test(text)) return 'text';

@@ -2,7 +2,7 @@ import { GrowingArray } from './growing-array.ts';
 import { anyReading, type Readings } from './numbers.ts';
 
 /** A cell, for a message. */
-export interface Witness {
+interface Witness {
   readonly text: string;
   readonly line: number;
 }

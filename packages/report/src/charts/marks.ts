@@ -4,7 +4,7 @@ import { shapePath } from '../palette.ts';
 import type { Chart } from './chart.ts';
 
 /** A point in pixels. `base` is where its bar or area starts. */
-export interface Placed {
+interface Placed {
   readonly x: number;
   readonly y: number;
   readonly base: number;

@@ -1,7 +1,7 @@
 import { DAY, formatNumber, formatTime } from '../format.ts';
 import type { Axis } from './chart.ts';
 
-export interface Tick {
+interface Tick {
   readonly value: number;
   readonly text: string;
 }

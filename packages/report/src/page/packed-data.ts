@@ -2,7 +2,7 @@
 export const OFFSET_STEPS = 500;
 
 /** A cluster's place on a map that is 1 wide. It has this radius when it has `size` nodes. */
-export interface ClusterDisc {
+interface ClusterDisc {
   readonly cluster: number;
   readonly size: number;
   readonly x: number;

@@ -1,3 +1,4 @@
+import { Stopwatch } from '@driftgraph/core';
 import { type FactOptions, loadFacts } from '@driftgraph/datasets';
 import type { DecrlCheckpoint, DecrlFit, DecrlOptions, Settings } from '@driftgraph/decrl';
 import type { FileContent } from '@driftgraph/store';
@@ -7,7 +8,6 @@ import { parseDuration } from '../duration.ts';
 import { REPORT_FILE, renderPage } from '../reports.ts';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, MODEL_FILE } from '../run-folder.ts';
-import { Stopwatch } from '../stopwatch.ts';
 import { tableInPieces } from '../table-pieces.ts';
 import { forecastReport } from './report.ts';
 import { encodeForecaster, timeWriter } from './saved-forecaster.ts';

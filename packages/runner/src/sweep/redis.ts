@@ -6,7 +6,7 @@ export const QUEUE_NAME = 'driftgraph';
 const MILLISECONDS_TO_CONNECT = 3000;
 const MILLISECONDS_BETWEEN_RETRIES = 500;
 
-export interface RedisLink {
+interface RedisLink {
   readonly bullmq: typeof import('bullmq');
   readonly connection: Redis;
   /** The server's name for messages. The URL may hold a password, so it is never shown. */

@@ -20,7 +20,7 @@ export interface SliceCounts {
   readonly flows: Flow[];
 }
 
-export interface SliceModel extends SliceCounts {
+interface SliceModel extends SliceCounts {
   /** How many times likelier a link is inside each community than between two. */
   readonly boosts: Float64Array;
   readonly jump: number;

@@ -22,7 +22,7 @@ export interface Prices {
   readonly changing: number;
 }
 
-export interface PairVerdict {
+interface PairVerdict {
   /** For each slice, whether the two are better apart. */
   readonly apart: boolean[];
   /** In nats: how much better this is than never apart, and than always apart. */

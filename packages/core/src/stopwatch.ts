@@ -1,7 +1,8 @@
 /** Adds up the seconds that a run spends in each of its phases. */
 export class Stopwatch {
   readonly #start = performance.now();
-  readonly #phases: Record<string, number> = {};
+  #lastLap = this.#start;
+  readonly phases: Record<string, number> = {};
 
   async time<T>(phase: string, work: () => T | Promise<T>): Promise<T> {
     const start = performance.now();
@@ -10,15 +11,22 @@ export class Stopwatch {
     return result;
   }
 
+  /** Ends the phase that began at the last lap. */
+  lap(phase: string): void {
+    const now = performance.now();
+    this.add({ [phase]: (now - this.#lastLap) / 1000 });
+    this.#lastLap = now;
+  }
+
   /** Takes in phases that were timed elsewhere. */
   add(phases: object): void {
     for (const [phase, seconds] of Object.entries(phases)) {
-      this.#phases[phase] = (this.#phases[phase] ?? 0) + seconds;
+      this.phases[phase] = (this.phases[phase] ?? 0) + seconds;
     }
   }
 
   /** By phase, and the `total` so far. */
   get seconds(): Record<string, number> {
-    return { ...this.#phases, total: (performance.now() - this.#start) / 1000 };
+    return { ...this.phases, total: (performance.now() - this.#start) / 1000 };
   }
 }
