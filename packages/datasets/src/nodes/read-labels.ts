@@ -79,8 +79,9 @@ function finishLabels(table: Table, labels: Map<string, string>): Map<string, st
     isMissing(label) && (isNumbered || !/^(?:na|none)$/i.test(label));
   const absent = new Set(classes.filter(isAbsent));
   noteLookalikes(table, classes, 'labels');
-  const ids = restoreIds(table, [...labels.keys()]);
-  const values = restoreIds(table, [...labels.values()]);
+  const [givenIds, givenValues] = [[...labels.keys()], [...labels.values()]];
+  const [ids, values] = [restoreIds(table, givenIds), restoreIds(table, givenValues)];
+  if (absent.size === 0 && ids === givenIds && values === givenValues) return labels;
   return new Map(ids.flatMap((id, row) => (absent.has(values[row]) ? [] : [[id, values[row]]])));
 }
 
