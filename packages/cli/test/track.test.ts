@@ -35,6 +35,9 @@ test('track writes each node’s community by day, and who moved', async () => {
     `3,${MARCH_4 + 3 * 86_400},move,'=mover,0,1,1`,
   ]);
   expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain('2024-03-07');
+  expect(await refusalOf('update', out, writeTeams(folder))).toContain(
+    'a run of track, but one of cluster',
+  );
 });
 
 test('--origin moves the windows to another time zone', async () => {

@@ -1,4 +1,4 @@
-import { constants, existsSync } from 'node:fs';
+import { constants, existsSync, statSync } from 'node:fs';
 import { access, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '@driftgraph/core';
@@ -50,6 +50,18 @@ async function readRecord(folder: string): Promise<RunRecord | undefined> {
   if (record?.program !== 'driftgraph' || !Array.isArray(record.files)) return undefined;
   const inFolder = (name: unknown) => typeof name === 'string' && name === basename(name);
   return { ...record, files: record.files.filter(inFolder) };
+}
+
+/** The model's file: `path` itself, or the one in the folder of a run of one of `commands`. */
+export async function findModelFile(path: string, ...commands: string[]): Promise<string> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  const command = (await readRecord(path))?.command;
+  if (typeof command === 'string' && !commands.includes(command)) {
+    throw new InputError(
+      `${path} holds a run of ${command}, but one of ${commands[0]} is needed here.`,
+    );
+  }
+  return join(path, MODEL_FILE);
 }
 
 /** Moves pending files into place, the record last. It can take over from a killed process. */

@@ -1,12 +1,10 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Backbone } from '@driftgraph/backbone';
 import { InputError } from '@driftgraph/core';
 import type { EventOptions } from '@driftgraph/datasets';
 import { type ModelFile, readModelFile, writeModelFile } from '@driftgraph/store';
 import { TgcModel, type TgcSnapshot } from '@driftgraph/tgc';
 import { BACKBONE_NAMES, loadBackbone } from './backbones.ts';
-import { MODEL_FILE } from './run-folder.ts';
+import { findModelFile } from './run-folder.ts';
 
 /** What is saved beside a model, so that `update` can go on as the first run did. */
 export interface ModelOrigin {
@@ -38,9 +36,8 @@ export async function openModel(
   path: string,
   { backbone: given }: LoadOptions,
 ): Promise<{ model: TgcModel; origin: ModelOrigin; hasBackbone: boolean }> {
-  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const { metadata, arrays } = await readModelFile<Metadata>(
-    isFolder ? join(path, MODEL_FILE) : path,
+    await findModelFile(path, 'cluster', 'update'),
     'tgc',
   );
   const { origin, settings } = metadata;

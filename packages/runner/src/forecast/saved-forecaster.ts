@@ -1,12 +1,10 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { InputError } from '@driftgraph/core';
 import { type FactOptions, loadFacts } from '@driftgraph/datasets';
 import type { DecrlMetadata, DecrlModel } from '@driftgraph/decrl';
 import { encodeModelFile, type FileContent, readModelFile } from '@driftgraph/store';
 import { joinFacts } from '@driftgraph/temporal-graph';
 import type { RunContext } from '../run-context.ts';
-import { MODEL_FILE } from '../run-folder.ts';
+import { findModelFile } from '../run-folder.ts';
 import { readWithLayout } from '../saved-layout.ts';
 
 export interface ForecasterOptions extends FactOptions {
@@ -39,9 +37,8 @@ export async function openForecaster(
   options: ForecasterOptions,
   { onNote }: RunContext,
 ): Promise<{ model: DecrlModel; layout: FactOptions }> {
-  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   const file = await readModelFile<DecrlMetadata & { layout?: FactOptions }>(
-    isFolder ? join(path, MODEL_FILE) : path,
+    await findModelFile(path, 'forecast train'),
     'decrl',
   );
   const { layout = {} } = file.metadata;
