@@ -6,9 +6,9 @@ const lengthOf = (row: Float32Array) =>
 
 /**
  * `known`, with a row added for each further node of the graph: the mean direction of its placed
- * neighbours, outwards from the known nodes. A part with no path to them starts at the mean of all.
+ * neighbours, outwards from the known nodes. Strays, with no path to those, start at the mean of all.
  */
-export function placeNewNodes(known: Matrix, graph: TemporalGraph): Matrix {
+export function placeNewNodes(known: Matrix, graph: TemporalGraph): { placed: Matrix; strays: number[] } {
   const { columns } = known;
   const placed = createMatrix(graph.nodeCount, columns, known.data);
   const { offsets, neighbours } = buildHistoryIndex(graph, true);
@@ -38,6 +38,7 @@ export function placeNewNodes(known: Matrix, graph: TemporalGraph): Matrix {
     }
     normaliseRows({ rows: 1, columns, data: row }, usualLength);
   }
-  for (const node of newNodes) if (hops[node] === Infinity) rowOf(placed, node).set(mean);
-  return placed;
+  const strays = newNodes.filter((node) => hops[node] === Infinity);
+  for (const node of strays) rowOf(placed, node).set(mean);
+  return { placed, strays };
 }

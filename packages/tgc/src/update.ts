@@ -1,5 +1,5 @@
 import { resolveSettings } from '@driftgraph/backbone';
-import { regroupNodes } from '@driftgraph/clustering';
+import { type Grouping, regroupNodes } from '@driftgraph/clustering';
 import { deriveSeed, InputError, nestState, type RunOptions, Stopwatch } from '@driftgraph/core';
 import { mergeGraphs, type TemporalGraph } from '@driftgraph/temporal-graph';
 import type { ModelParts } from './model-parts.ts';
@@ -24,6 +24,25 @@ export interface UpdateSummary {
 
 const EPOCHS = 2;
 
+/** Nothing ties a stray to any cluster, so its confidence is that of a guess until it meets another node. */
+function doubtStrays(
+  { confidence, centres }: Grouping,
+  newStrays: number[],
+  before: Grouping,
+  { sources, targets }: TemporalGraph,
+  added: Int32Array,
+): void {
+  const guess = Math.fround(1 / centres.rows);
+  const strays = new Set(newStrays);
+  for (const [node, share] of before.confidence.entries()) if (share === guess) strays.add(node);
+  for (const event of added) {
+    if (strays.has(sources[event]) === strays.has(targets[event])) continue;
+    strays.delete(sources[event]);
+    strays.delete(targets[event]);
+  }
+  for (const node of strays) confidence[node] = guess;
+}
+
 export async function updateModel(
   before: ModelParts,
   events: TemporalGraph,
@@ -37,7 +56,7 @@ export async function updateModel(
   const { graph, added } = mergeGraphs(before.graph, events);
   const counts = { newEvents: added.length, newNodes: graph.nodeCount - before.graph.nodeCount };
   if (graph === before.graph) return { parts: before, summary: { ...counts, moved: 0 } };
-  const start = placeNewNodes(before.start, graph);
+  const { placed: start, strays } = placeNewNodes(before.start, graph);
   stopwatch.lap('start');
 
   // A memory cannot take the same event twice, or one out of turn: it has to go through them all again.
@@ -72,6 +91,7 @@ export async function updateModel(
 
   const { assignments } = before.grouping;
   const grouping = await regroupNodes(trained.embeddings, { ...run, ...before.grouping });
+  doubtStrays(grouping, strays, before.grouping, graph, added);
   stopwatch.lap('grouping');
   const moved = assignments.filter(
     (cluster, node) => cluster !== grouping.assignments[node],

@@ -97,6 +97,17 @@ test('training improves on its start where the communities are faint', async () 
   expect(await nmiAfter(undefined)).toBeGreaterThan(0.1 + (await nmiAfter(0)));
 });
 
+test('a new node with no path to a known one has the confidence of a guess, until it has one', async () => {
+  const model = await fit({ epochs: 1 });
+  const confidenceAfter = async (...events) => {
+    await model.update(graphFromEvents(events));
+    return model.confidence[model.graph.indexOf('x')];
+  };
+  expect(await confidenceAfter({ source: 'x', target: 'y', time: 7000 })).toBe(0.25);
+  expect(await confidenceAfter({ source: 'n1', target: 'n2', time: 7001 })).toBe(0.25);
+  expect(await confidenceAfter({ source: 'x', target: 'n2', time: 7002 })).toBeGreaterThan(0.25);
+});
+
 test('bad options are refused before any work', async () => {
   const refuse = (options) =>
     expect(fit({ ...options, onProgress: () => expect.unreachable() })).rejects;
