@@ -1,13 +1,14 @@
 import { execFile } from 'node:child_process';
 import {
   copyFileSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from './temporary-folder.ts';
@@ -30,6 +31,7 @@ const PAGES = FOLDERS.flatMap((folder) =>
 );
 
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
+const proseOf = (page) => read(page).replace(/^```[\s\S]*?^```/gm, '');
 
 const BLOCKS = PAGES.flatMap((page) =>
   [...read(page).matchAll(/^```js\n([\s\S]*?)^```/gm)].map(([, code], at) => [at + 1, page, code]),
@@ -64,4 +66,30 @@ test.each(BLOCKS)('block %i of %s runs, and prints no missing value', async (_, 
   writeFileSync(join(cwd, 'block.js'), code);
   const { stdout } = await promisify(execFile)(process.execPath, ['block.js'], { cwd });
   expect(stdout).not.toMatch(/(?<!: )\b(undefined|NaN)\b/);
+});
+
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  [...proseOf(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}_ -]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+
+/** A link to a folder shows its README. */
+const pageAt = (target) => (target.endsWith('.md') ? target : join(target, 'README.md'));
+
+test('every relative link leads to a file, and to a heading if it names one', () => {
+  const links = PAGES.flatMap((page) =>
+    [...proseOf(page).matchAll(/\]\((?!\w+:)([^)#]*)#?([^)]*)\)/g)].map(([, path, anchor]) => ({
+      page,
+      target: path ? join(dirname(page), path) : page,
+      anchor,
+    })),
+  );
+  const leadsNowhere = ({ target, anchor }) =>
+    !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(pageAt(target)).includes(anchor));
+  expect(links).not.toEqual([]);
+  expect(links.filter(leadsNowhere)).toEqual([]);
 });
