@@ -8,7 +8,10 @@ const lengthOf = (row: Float32Array) =>
  * `known`, with a row added for each further node of the graph: the mean direction of its placed
  * neighbours, outwards from the known nodes. Strays, with no path to those, start at the mean of all.
  */
-export function placeNewNodes(known: Matrix, graph: TemporalGraph): { placed: Matrix; strays: number[] } {
+export function placeNewNodes(
+  known: Matrix,
+  graph: TemporalGraph,
+): { placed: Matrix; strays: number[] } {
   const { columns } = known;
   const placed = createMatrix(graph.nodeCount, columns, known.data);
   const { offsets, neighbours } = buildHistoryIndex(graph, true);
