@@ -6,5 +6,6 @@ export default defineConfig({
   ...library,
   deps: { onlyBundle: ['commander'] },
   outputOptions: { comments: { jsdoc: false } },
-  copy: [{ from: 'node_modules/commander/LICENSE', rename: 'commander.LICENSE' }],
+  // A name with LICENSE in it would make pnpm leave our own licence out of the tarball.
+  copy: [{ from: 'node_modules/commander/LICENSE', rename: 'commander-notice.txt' }],
 });

@@ -60,7 +60,8 @@ async function gatherProposals(proposer: Proposer, clusters: number, control: Co
 /** The embedding has the main say. Plain modularity would pull towards clusters of equal degree. */
 function fitOf({ explained, modularity, volumes, total }: Proposal): number {
   const ceiling = volumes.reduce((rest, volume) => rest - (volume / total) ** 2, 1);
-  const assortativity = modularity > 0 ? modularity / ceiling : 0;
+  // Where one cluster has all of the weight, both are 0 but for rounding.
+  const assortativity = modularity > 0 && ceiling > modularity / 2 ? modularity / ceiling : 0;
   return Math.max(explained, 0) * Math.max(assortativity, 0.001) ** 0.25;
 }
 

@@ -3,6 +3,7 @@ import { chooseClusterCount, groupNodes, softAssignments } from '@driftgraph/clu
 import { createMatrix, Random, rowOf } from '@driftgraph/core';
 import { readEvents, readLabels } from '@driftgraph/datasets';
 import { startingEmbedding } from '@driftgraph/embed';
+import { graphFromEvents } from '@driftgraph/temporal-graph';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dataPath, testOnRealData } from '../../../test/real-data.ts';
@@ -134,4 +135,23 @@ testOnRealData('the start alone finds the nine classes of School', async () => {
   expect(clusters).toBe(9);
   const { assignments } = await groupNodes(start, graph, { clusters });
   expect(nmiOf({ graph, labels }, assignments)).toBeGreaterThan(0.99);
+});
+
+test('one cluster is found even where rounding gives it a modularity above 0', async () => {
+  const rows = [
+    [0, 1, 1e-30],
+    [0, 1, 1e-30],
+    [0, 1, 1],
+    [0, 1, 1e-30],
+    [0, 1, 1],
+    [2, 0, 1],
+    [0, 3, 1],
+    [2, 1, 1],
+    [4, 0, 1e30],
+  ];
+  const graph = graphFromEvents(
+    rows.map(([source, target, weight], time) => ({ source, target, weight, time })),
+  );
+  const { assignments } = await groupNodes(await startingEmbedding(graph), graph, { clusters: 1 });
+  expect([...assignments]).toEqual([0, 0, 0, 0, 0]);
 });

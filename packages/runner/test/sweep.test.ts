@@ -5,14 +5,15 @@ import { runSweep } from '@driftgraph/runner/sweep';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../test/temporary-folder.ts';
 
-async function noisyData() {
+async function noisyData(nodes = 60) {
   const data = temporaryFolder();
-  await writeSample({ out: data, nodes: 60, communities: 3, mixing: 0.55 });
+  await writeSample({ out: data, nodes, communities: 3, mixing: 0.55 });
   return data;
 }
 
 test('the summary has the mean and spread of the runs that its cells stand for', async () => {
-  const data = await noisyData();
+  // Enough nodes for two seeds to disagree about some.
+  const data = await noisyData(300);
   const options = { clusters: 3, epochs: 1, dimensions: 8, columns: [1, 2, 3] };
   const { summary } = await runSweep(
     {
