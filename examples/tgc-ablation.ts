@@ -34,6 +34,6 @@ const asGiven = await runGrid(folder, {
 });
 const shuffled = await runGrid(await folderFor('tgc-shuffled'), {
   data: await Promise.all(data.map(withShuffledTimes)),
-  models: { 'TGC, shuffled times': {} },
+  models: { 'Shuffled times': {} },
 });
 await showNmi(folder, 'Ablation', [...asGiven, ...shuffled]);
