@@ -54,7 +54,7 @@ function checkColumns({
 }
 
 /** One column at a time, since a short loop lets the processor wait for many reads together. */
-function gather<T extends Int32Array | Float32Array | Float64Array>(
+function gather<T extends Int32Array | Float32Array>(
   values: ArrayLike<number>,
   positions: Int32Array,
   into: T,
@@ -70,23 +70,24 @@ function gather<T extends Int32Array | Float32Array | Float64Array>(
  */
 export function graphFromColumns(columns: EventColumns, keptNodes = 0): TemporalGraph {
   checkColumns(columns);
-  const { ids, times, weights, eventFeatures, nodeFeatures } = columns;
+  const { ids, sources, targets, weights, eventFeatures, nodeFeatures } = columns;
   const nodeOrder = sortIds(ids, keptNodes);
   const renumbered = new Int32Array(ids.length);
   for (let node = 0; node < ids.length; node++) renumbered[nodeOrder[node]] = node;
+  const sortedIds = ids.slice();
+  for (let node = 0; node < ids.length; node++) sortedIds[renumbered[node]] = ids[node];
 
-  const order = sortEvents(columns, renumbered);
-  const inOrder = <T extends Int32Array | Float32Array | Float64Array>(
-    Type: { new (buffer: SharedArrayBuffer): T; BYTES_PER_ELEMENT: number },
-    column: ArrayLike<number>,
-  ) => gather(column, order, sharedArray(Type, order.length));
-  const renumber = (nodes: Int32Array) => gather(renumbered, nodes, nodes);
+  const { order, times } = sortEvents(columns, renumbered);
+  const nodesInOrder = (column: ArrayLike<number>) => {
+    const nodes = gather(column, order, sharedArray(Int32Array, order.length));
+    return gather(renumbered, nodes, nodes);
+  };
   return new TemporalGraph({
-    sources: renumber(inOrder(Int32Array, columns.sources)),
-    targets: renumber(inOrder(Int32Array, columns.targets)),
-    times: inOrder(Float64Array, times),
-    weights: weights && inOrder(Float32Array, weights),
-    ids: ids.map((_, node) => ids[nodeOrder[node]]),
+    sources: nodesInOrder(sources),
+    targets: nodesInOrder(targets),
+    times,
+    weights: weights && gather(weights, order, sharedArray(Float32Array, order.length)),
+    ids: sortedIds,
     directed: columns.directed ?? false,
     eventFeatures: eventFeatures && selectRows(eventFeatures, order),
     nodeFeatures: nodeFeatures && selectRows(nodeFeatures, nodeOrder),

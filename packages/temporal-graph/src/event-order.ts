@@ -1,31 +1,39 @@
+import { sharedArray } from '@driftgraph/core';
 import type { EventColumns } from './build.ts';
 import { sortByKeys } from './sort-by-keys.ts';
 
-/** The events' positions, by time, then source, target, weight and features. */
-export function sortEvents(columns: EventColumns, renumbered: Int32Array): Int32Array {
-  const { sources, targets, times, weights, eventFeatures } = columns;
+/** The events' positions and times, by time, then source, target, weight and features. */
+export function sortEvents(
+  { sources, targets, times: given, weights, eventFeatures }: EventColumns,
+  renumbered: Int32Array,
+): { order: Int32Array; times: Float64Array } {
+  const times = sharedArray(Float64Array, given.length);
+  // Adding 0 turns −0 into 0.
+  for (let event = 0; event < times.length; event++) times[event] = given[event] + 0;
   const width = eventFeatures?.columns ?? 0;
-  const keyOf = (event: number, key: number): number => {
-    if (key === 0) return times[event];
-    if (key < 3) return renumbered[key === 1 ? sources[event] : targets[event]];
-    return key === 3
-      ? (weights?.[event] ?? 0)
-      : (eventFeatures?.data[event * width + key - 4] ?? 0);
-  };
-  return sortByKeys(times.length, 4 + width, keyOf);
+  const order = sortByKeys(times, 3 + width, (event, key) => {
+    if (key < 2) return renumbered[key === 0 ? sources[event] : targets[event]];
+    return (key === 2 ? weights?.[event] : eventFeatures?.data[event * width + key - 3]) ?? 0;
+  });
+  return { order, times };
 }
 
 /** The ids' positions: the first `kept` as they are, and the others as `compareIds` orders them. */
 export function sortIds(ids: readonly string[], kept: number): Int32Array {
-  const longest = ids.reduce((most, id) => Math.max(most, id.length), 0);
-  // After the length, each key is three characters, which a double holds exactly.
-  return sortByKeys(ids.length, 1 + Math.ceil(longest / 3), (node, key) => {
+  const lengths = new Float64Array(ids.length);
+  let longest = 0;
+  for (let node = 0; node < ids.length; node++) {
+    lengths[node] = node < kept ? node - kept : ids[node].length;
+    longest = Math.max(longest, lengths[node]);
+  }
+  // A key is 48 bits of characters, which a double holds exactly.
+  const [perKey, base] = ids.some((id) => /[\u0100-\uffff]/.test(id)) ? [3, 65_536] : [6, 256];
+  return sortByKeys(lengths, Math.ceil(longest / perKey), (node, key) => {
     const id = ids[node];
-    if (key === 0) return node < kept ? node - kept : id.length;
     let packed = 0;
-    for (let at = 3 * key - 3; at < 3 * key; at++) {
-      packed = packed * 65_536 + (at < id.length ? id.charCodeAt(at) : 0);
-    }
+    // Only ids of one length are compared.
+    const end = Math.min(id.length, perKey * (key + 1));
+    for (let at = perKey * key; at < end; at++) packed = packed * base + id.charCodeAt(at);
     return packed;
   });
 }

@@ -8,15 +8,25 @@ export function compareIds(a: string, b: string): number {
   return a.length - b.length || (a < b ? -1 : a > b ? 1 : 0);
 }
 
-/** A key is this many 32-bit words. A slot is a key with its id's number plus 1, or all zeros. */
-const WORDS = 4;
-const SLOT = WORDS + 1;
-const LONGEST_PACKED = 4 * WORDS - 1;
-const HASHED = -1;
+/**
+ * A slot is four 32-bit words, so that it lies within one cache line: three of an id's key, and a
+ * last with the key's tag and, above that, the id's number plus 1. A free slot is all zeros.
+ */
+const SLOT = 4;
+const LAST = 3;
+const TAG_BITS = 5;
+const TAG_MASK = 31;
+const KEY_BITS = 96;
+const HASHED = 31;
+
+const COMMONEST = '0123456789abcdefghijklmnopqrstuvwxyzABCDEF +-_.,:;@/#()';
+const SIX_BIT_CODES = new Int8Array(256).map((_, code) =>
+  COMMONEST.indexOf(String.fromCharCode(code)),
+);
 
 const BATCH = 512;
 /** Scratch space, for the ids that are being looked up. */
-const keys = new Int32Array(WORDS * BATCH);
+const keys = new Int32Array(SLOT * BATCH);
 const homes = new Int32Array(BATCH);
 
 /** Differs from run to run, so that no file is always slow. No result depends on it. */
@@ -27,42 +37,61 @@ function mix(hash: number, bits: number): number {
   return product ^ (product >>> 15);
 }
 
+/** Masked to a table's size, it is where the search for a key begins. */
+function homeOf(high: number, middle: number, low: number): number {
+  return mix(mix(mix(HASH_SEED, high), middle) ^ mix(HASH_SEED, low), 0) << 2;
+}
+
+function storeKey(start: number, high: number, middle: number, low: number, tag: number): void {
+  keys[start] = high;
+  keys[start + 1] = middle;
+  keys[start + 2] = low;
+  keys[start + LAST] = tag;
+  homes[start >> 2] = homeOf(high, middle, low);
+}
+
 /**
- * The key of a short Latin-1 id is its characters and its length, so finding it reads one place in
- * memory. Any other id's key is a hash and a mark, and the id is then compared as a string.
+ * The key of a short Latin-1 id is its characters, tagged with their number, so finding it reads
+ * one place in memory.
  */
 function writeKey(id: string, start: number): void {
   const { length } = id;
-  let a = 0;
-  let b = 0;
-  let c = 0;
-  let d = length;
-  let allBits = length > LONGEST_PACKED ? 256 : 0;
-  for (let at = 0; at < length && allBits < 256; at++) {
+  let high = 0;
+  let middle = 0;
+  let low = 0;
+  let allBits = 8 * length > KEY_BITS ? 256 : 0;
+  for (let at = allBits ? length : 0; at < length; at++) {
     const code = id.charCodeAt(at);
     allBits |= code;
-    if (at < 4) a = (a << 8) | code;
-    else if (at < 8) b = (b << 8) | code;
-    else if (at < 12) c = (c << 8) | code;
-    else d |= code << (8 * (at - 11));
+    high = (high << 8) | (middle >>> 24);
+    middle = (middle << 8) | (low >>> 24);
+    low = (low << 8) | code;
   }
-  if (allBits >= 256) {
-    a = HASH_SEED;
-    for (let at = 0; at < length; at++) a = mix(a, id.charCodeAt(at));
-    b = c = 0;
-    d = HASHED;
-  }
-  keys[start] = a;
-  keys[start + 1] = b;
-  keys[start + 2] = c;
-  keys[start + 3] = d;
+  if (allBits < 256) storeKey(start, high, middle, low, length);
+  else writeLongKey(id, start);
 }
 
-/** Where the search for a key begins. */
-function homeOf(words: Int32Array, start: number, slotCount: number): number {
-  const half = mix(mix(HASH_SEED, words[start]), words[start + 1]);
-  return SLOT * (mix(mix(mix(half, words[start + 2]), words[start + 3]), 0) & (slotCount - 1));
+/** Up to 16 of the commonest characters fit too. Other ids are hashed, and compared as strings. */
+function writeLongKey(id: string, start: number): void {
+  const { length } = id;
+  let high = 0;
+  let middle = 0;
+  let low = 0;
+  let at = 0;
+  for (; at < length && 6 * length <= KEY_BITS; at++) {
+    const code = SIX_BIT_CODES[Math.min(id.charCodeAt(at), 255)];
+    if (code < 0) break;
+    high = (high << 6) | (middle >>> 26);
+    middle = (middle << 6) | (low >>> 26);
+    low = (low << 6) | code;
+  }
+  const tag = at === length ? length : HASHED;
+  for (; at < length; at++) low = mix(low ^ HASH_SEED, id.charCodeAt(at));
+  storeKey(start, high, middle, low, tag);
 }
+
+/** The number of the id in a slot, or −1. */
+const numberIn = (slots: Int32Array, slot: number) => (slots[slot + LAST] >> TAG_BITS) - 1;
 
 /**
  * Numbers ids from 0, in the order in which they are added. With millions of ids, a Map spends its
@@ -70,9 +99,8 @@ function homeOf(words: Int32Array, start: number, slotCount: number): number {
  */
 export class IdDictionary {
   readonly ids: string[] = [];
-  /** A power of two, of which at most two thirds are in use. */
-  #slotCount = 16;
-  #slots = new Int32Array(SLOT * this.#slotCount);
+  /** A power of two of them, of which at most two thirds are in use. */
+  #slots = new Int32Array(SLOT * 16);
 
   constructor(ids: Iterable<string> = []) {
     for (const id of ids) this.add(id);
@@ -81,15 +109,14 @@ export class IdDictionary {
   /** The id's number, or −1. */
   indexOf(id: string): number {
     writeKey(id, 0);
-    const slot = this.#findSlot(id, 0, homeOf(keys, 0, this.#slotCount));
-    return this.#slots[slot + WORDS] - 1;
+    return numberIn(this.#slots, this.#findSlot(id, 0));
   }
 
   /** The id's number, new if need be. */
   add(id: string): number {
     this.#makeRoom(1);
     writeKey(id, 0);
-    return this.#add(id, 0, homeOf(keys, 0, this.#slotCount));
+    return this.#add(id, 0);
   }
 
   /** Writes the numbers of many ids to `numbers`, as `add` gives them, but sooner. */
@@ -97,60 +124,70 @@ export class IdDictionary {
     for (let first = 0; first < ids.length; first += BATCH) {
       const count = Math.min(BATCH, ids.length - first);
       this.#makeRoom(count);
-      const slots = this.#slots;
+      for (let i = 0; i < count; i++) writeKey(ids[first + i], SLOT * i);
+      // Storing the result keeps the compiler from dropping the reads.
+      numbers[first] = this.#readAhead(count);
       for (let i = 0; i < count; i++) {
-        writeKey(ids[first + i], WORDS * i);
-        homes[i] = homeOf(keys, WORDS * i, this.#slotCount);
-      }
-      // This only brings each id's likely slots into the cache: in a short loop, the waits overlap.
-      for (let i = 0; i < count; i++) {
-        const thirdEnd = Math.min(homes[i] + 3 * SLOT, slots.length) - 1;
-        numbers[first + i] = slots[homes[i]] ^ slots[thirdEnd];
-      }
-      for (let i = 0; i < count; i++) {
-        numbers[first + i] = this.#add(ids[first + i], WORDS * i, homes[i]);
+        numbers[first + i] = this.#add(ids[first + i], SLOT * i);
       }
     }
+  }
+
+  /** Brings the likely slots into the cache. The fewer steps between reads, the more waits overlap. */
+  #readAhead(count: number): number {
+    const slots = this.#slots;
+    const mask = slots.length - 1;
+    let bits = 0;
+    for (let i = 0; i < count; i += 4) {
+      bits ^= slots[homes[i] & mask] ^ slots[homes[i + 1] & mask];
+      bits ^= slots[homes[i + 2] & mask] ^ slots[homes[i + 3] & mask];
+    }
+    return bits;
   }
 
   /** The id's slot, or the free one where it belongs. */
-  #findSlot(id: string, start: number, home: number): number {
+  #findSlot(id: string, start: number): number {
     const slots = this.#slots;
-    for (let slot = home; ; slot = slot + SLOT < slots.length ? slot + SLOT : 0) {
-      const number = slots[slot + WORDS] - 1;
-      if (number < 0) return slot;
+    const tag = keys[start + LAST];
+    const mask = slots.length - 1;
+    for (let slot = homes[start >> 2] & mask; ; slot = (slot + SLOT) & mask) {
+      if (slots[slot + LAST] === 0) return slot;
       const isSameKey =
-        slots[slot] === keys[start] &&
-        slots[slot + 1] === keys[start + 1] &&
         slots[slot + 2] === keys[start + 2] &&
-        slots[slot + 3] === keys[start + 3];
-      if (isSameKey && (keys[start + 3] !== HASHED || this.ids[number] === id)) return slot;
+        slots[slot + 1] === keys[start + 1] &&
+        slots[slot] === keys[start] &&
+        (slots[slot + LAST] & TAG_MASK) === tag;
+      if (isSameKey && (tag !== HASHED || this.ids[numberIn(slots, slot)] === id)) return slot;
     }
   }
 
-  #add(id: string, start: number, home: number): number {
+  #add(id: string, start: number): number {
     const slots = this.#slots;
-    const slot = this.#findSlot(id, start, home);
-    if (slots[slot + WORDS] === 0) {
-      if (this.ids.length === MOST_IDS) {
-        throw new InputError(`There are more than ${MOST_IDS} different ids, which is the limit.`);
-      }
-      for (let word = 0; word < WORDS; word++) slots[slot + word] = keys[start + word];
-      // V8 keeps a substring of 13 characters or more as a view, which would hold on to a whole file.
-      slots[slot + WORDS] = this.ids.push(id.length > 12 ? JSON.parse(JSON.stringify(id)) : id);
+    const slot = this.#findSlot(id, start);
+    if (slots[slot + LAST] === 0) this.#insert(id, start, slot);
+    return numberIn(slots, slot);
+  }
+
+  #insert(id: string, start: number, slot: number): void {
+    if (this.ids.length === MOST_IDS) {
+      throw new InputError(`There are more than ${MOST_IDS} different ids, which is the limit.`);
     }
-    return slots[slot + WORDS] - 1;
+    for (let word = 0; word < SLOT; word++) this.#slots[slot + word] = keys[start + word];
+    // V8 keeps a substring of 13 characters or more as a view, which would hold on to a whole file.
+    const count = this.ids.push(id.length > 12 ? JSON.parse(JSON.stringify(id)) : id);
+    this.#slots[slot + LAST] |= count << TAG_BITS;
   }
 
   #makeRoom(extra: number): void {
     const old = this.#slots;
-    while (1.5 * (this.ids.length + extra) > this.#slotCount) this.#slotCount *= 2;
-    if (old.length === SLOT * this.#slotCount) return;
-    const slots = new Int32Array(SLOT * this.#slotCount);
+    let { length } = old;
+    while (1.5 * SLOT * (this.ids.length + extra) > length) length *= 2;
+    if (length === old.length) return;
+    const slots = new Int32Array(length);
     for (let from = 0; from < old.length; from += SLOT) {
-      if (old[from + WORDS] === 0) continue;
-      let slot = homeOf(old, from, this.#slotCount);
-      while (slots[slot + WORDS] !== 0) slot = (slot + SLOT) % slots.length;
+      if (old[from + LAST] === 0) continue;
+      let slot = homeOf(old[from], old[from + 1], old[from + 2]) & (length - 1);
+      while (slots[slot + LAST] !== 0) slot = (slot + SLOT) & (length - 1);
       for (let word = 0; word < SLOT; word++) slots[slot + word] = old[from + word];
     }
     this.#slots = slots;

@@ -4,21 +4,19 @@ const FEW = 24;
 const MOST_BUCKETS = 2048;
 
 /**
- * The numbers from 0 to `count` − 1, by their first key, then their second, and so on. Ranges are
- * dealt into buckets by the value of a key, so the time is nearly linear.
+ * Sorts `values` in place, and returns the position that each had. Ties go by the items' `keyCount`
+ * further keys. Ranges are dealt into buckets by value, so the time is nearly linear.
  */
 export function sortByKeys(
-  count: number,
+  values: Float64Array,
   keyCount: number,
   keyOf: (item: number, key: number) => number,
 ): Int32Array {
-  const order = new Int32Array(count);
+  const order = new Int32Array(values.length);
   for (let item = 0; item < order.length; item++) order[item] = item;
-  // The values move with the items, so that only the first look at a key reads far and wide.
-  // Memory that is never written, as for items already in order, is never really taken.
-  const values = new Float64Array(order.length);
-  const spareOrder = new Int32Array(order.length);
-  const spareValues = new Float64Array(order.length);
+  // Items that are nearly in order never need much of these.
+  let spareOrder = new Int32Array();
+  let spareValues = new Float64Array();
 
   function insertionSort(from: number, to: number): void {
     for (let next = from + 1; next < to; next++) {
@@ -45,6 +43,10 @@ export function sortByKeys(
       if (values[at] > most) most = values[at];
     }
     if (!(least < most)) return;
+    if (spareOrder.length < to - from) {
+      spareOrder = new Int32Array(to - from);
+      spareValues = new Float64Array(to - from);
+    }
     const last = Math.min(MOST_BUCKETS, (to - from) >> 2) - 1;
     // Halving keeps the widest spans finite.
     const scale = most - least < Infinity ? 1 : 0.5;
@@ -66,27 +68,31 @@ export function sortByKeys(
     }
   }
 
-  /** Sorts items whose keys before `firstKey` are all equal. */
-  function sortRange(from: number, to: number, firstKey: number): void {
-    const isConstant = (key: number) => {
-      for (let at = from + 1; at < to; at++) {
-        if (keyOf(order[at], key) !== keyOf(order[from], key)) return false;
-      }
-      return true;
-    };
-    let key = firstKey;
-    while (key < keyCount && isConstant(key)) key++;
-    if (key === keyCount) return;
-    let isSorted = true;
-    for (let at = from; at < to; at++) {
-      values[at] = keyOf(order[at], key);
-      if (at > from && values[at] < values[at - 1]) isSorted = false;
-    }
-    if (!isSorted) sortByValue(from, to);
+  /** Sorts a range by its values, and its ties by the keys from `nextKey` on. */
+  function sortRange(from: number, to: number, nextKey: number): void {
+    let inOrder = from + 1;
+    while (inOrder < to && values[inOrder - 1] <= values[inOrder]) inOrder++;
+    if (inOrder < to) sortByValue(from, to);
     for (let start = from, end = from + 1; start < to; start = end++) {
       while (end < to && values[end] === values[start]) end++;
-      if (end - start > 1) sortRange(start, end, key + 1);
+      if (end - start > 1) breakTie(start, end, nextKey);
     }
+  }
+
+  /** The tie's part of `values` holds each key in turn, so that only one look reads far and wide. */
+  function breakTie(from: number, to: number, firstKey: number): void {
+    const tied = values[from];
+    for (let key = firstKey; key < keyCount; key++) {
+      let isConstant = true;
+      for (let at = from; at < to; at++) {
+        values[at] = keyOf(order[at], key);
+        isConstant &&= values[at] === values[from];
+      }
+      if (isConstant) continue;
+      sortRange(from, to, key + 1);
+      break;
+    }
+    for (let at = from; at < to; at++) values[at] = tied;
   }
 
   sortRange(0, order.length, 0);

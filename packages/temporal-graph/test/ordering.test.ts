@@ -40,7 +40,7 @@ test('ids get the numbers that a Map would give them, one at a time or in batche
   const dictionary = new IdDictionary();
   const numbers = new Map<string, number>();
   // This many long ids include some with equal 32-bit hashes.
-  const idOf = (n: number) => `${['', 'ÿ', 'Ā', 'a rather long id ', 'fourteen '][n % 5]}${n}`;
+  const idOf = (n: number) => `${['', 'ÿ', 'Ā', 'a rather long id ', 'twelve '][n % 5]}${n}`;
   for (let first = 0; first < 400_000; first += 1000) {
     const batch = Array.from({ length: 1000 }, (_, i) => idOf(((first + i) * 7919) % 250_007));
     const expected = batch.map((id) => numbers.get(id) ?? numbers.set(id, numbers.size).size - 1);
@@ -48,22 +48,36 @@ test('ids get the numbers that a Map would give them, one at a time or in batche
     if (first % 3000) dictionary.addAll(batch, given);
     expect(given.join()).toBe(expected.join());
   }
-  expect(dictionary.indexOf('fourteen 7919')).toBe(1);
-  expect(dictionary.indexOf('fourteen')).toBe(-1);
+  expect(dictionary.indexOf('twelve 7919')).toBe(1);
+  expect(dictionary.indexOf('twelve')).toBe(-1);
+});
+
+test('ids that differ in any one character, or only in length, get different numbers', () => {
+  const ids = new Set<string>();
+  for (let length = 0; length <= 18; length++) {
+    for (const filler of ['\0', '0', ')']) {
+      for (const odd of '\x0001z)Z\x7fÿĀ') {
+        const same = filler.repeat(length);
+        for (let at = 0; at <= length; at++) ids.add(same.slice(0, at) + odd + same.slice(at));
+      }
+    }
+  }
+  expect(new IdDictionary([...ids, ...ids]).ids).toEqual([...ids]);
 });
 
 test('nodes are numbered as compareIds orders them, after those that keep their numbers', () => {
-  const id = fc.string({ unit: fc.constantFrom('\0', 'a', 'b', 'ÿ', '\uffff'), maxLength: 8 });
+  const idsOf = (letters: string) =>
+    fc.uniqueArray(fc.string({ unit: fc.constantFrom(...letters), maxLength: 14 }), {
+      minLength: 3,
+      maxLength: 300,
+      size: 'max',
+    });
   fc.assert(
-    fc.property(
-      fc.uniqueArray(id, { minLength: 3, maxLength: 300, size: 'max' }),
-      fc.nat(3),
-      (ids, kept) => {
-        const graph = graphFromColumns({ ids, sources: [0], targets: [1], times: [0] }, kept);
-        expect(graph.ids).toEqual([...ids.slice(0, kept), ...ids.slice(kept).sort(compareIds)]);
-        expect(new IdDictionary(ids).ids).toEqual(ids);
-      },
-    ),
+    fc.property(fc.oneof(idsOf('\0abÿ\uffff'), idsOf('\0ÿ')), fc.nat(3), (ids, kept) => {
+      const graph = graphFromColumns({ ids, sources: [0], targets: [1], times: [0] }, kept);
+      expect(graph.ids).toEqual([...ids.slice(0, kept), ...ids.slice(kept).sort(compareIds)]);
+      expect(new IdDictionary(ids).ids).toEqual(ids);
+    }),
     { seed: 1, numRuns: 40 },
   );
 });

@@ -5,8 +5,8 @@ import type { Source } from '../options.ts';
 import { peek } from './peek.ts';
 
 /** Small enough that a chunk's rows are garbage before the collector would move them. */
-const CHUNK_BYTES = 2 ** 16;
-const READ_BYTES = 2 ** 20;
+const CHUNK_BYTES = 2 ** 15;
+const READ_BYTES = 2 ** 18;
 const MAGIC_BYTES = 8;
 
 type Chunks = AsyncIterable<Uint8Array>;
@@ -42,10 +42,15 @@ const OTHER_FORMATS: [magic: string, remedy: string][] = [
   ['BZh91AY&', 'compressed with bzip2. Decompress it'],
 ];
 
-async function* readPieces(file: FileHandle): Chunks {
+/** A pipe is not read ahead, since closing it would wait for that read. */
+async function* readPieces(file: FileHandle, readsAhead: boolean): Chunks {
   const readNext = () => file.read(Buffer.allocUnsafe(READ_BYTES), 0, READ_BYTES);
-  for (let piece = await readNext(); piece.bytesRead > 0; piece = await readNext()) {
+  for (let piece = await readNext(); piece.bytesRead > 0; ) {
+    const next = readsAhead ? readNext() : undefined;
+    // A failure is thrown below, if the reader gets that far.
+    next?.catch(() => {});
     yield piece.buffer.subarray(0, piece.bytesRead);
+    piece = await (next ?? readNext());
   }
 }
 
@@ -104,7 +109,7 @@ async function withFile<T>(path: string, use: (input: ByteInput) => Promise<T>):
     file = await open(path);
     const isRegular = (await file.stat()).isFile();
     return await use(
-      await identify(asChunks(readPieces(file)), path, isRegular ? path : undefined),
+      await identify(asChunks(readPieces(file, isRegular)), path, isRegular ? path : undefined),
     );
   } catch (cause) {
     const fault = FILE_FAULTS[(cause as NodeJS.ErrnoException).code ?? ''];

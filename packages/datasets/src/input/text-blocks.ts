@@ -7,7 +7,8 @@ import type { ByteInput } from './open-input.ts';
 export interface TextBlock {
   readonly text: string;
   readonly firstLine: number;
-  readonly lineCount: number;
+  /** A reader that has split the text may set this, which saves counting its lines again. */
+  lineCount?: number;
 }
 
 const BYTE_ORDER_MARKS = {
@@ -56,9 +57,7 @@ export async function* textBlocks(input: ByteInput, encoding = 'utf-8'): AsyncIt
       );
     }
     const composed = /[\u0300-\uffff]/.test(text) ? text.normalize() : text;
-    const block = { text: composed, firstLine, lineCount: countLines(text) };
-    firstLine += block.lineCount;
-    return block;
+    return { text: composed, firstLine };
   };
 
   let unfinished = '';
@@ -75,7 +74,11 @@ export async function* textBlocks(input: ByteInput, encoding = 'utf-8'): AsyncIt
         `${input.name}, line ${firstLine}: the line is longer than the limit of ${LONGEST_LINE} characters.`,
       );
     }
-    if (end >= 0) yield toBlock(unfinished + text.slice(0, end));
+    if (end >= 0) {
+      const block = toBlock(unfinished + text.slice(0, end));
+      yield block;
+      firstLine += block.lineCount ?? countLines(block.text);
+    }
     unfinished = end < 0 ? unfinished + text : text.slice(end + 1);
   }
   unfinished += decode();

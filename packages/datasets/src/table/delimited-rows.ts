@@ -1,5 +1,5 @@
 import type { ParseResult, Parser } from 'papaparse';
-import type { TextBlock } from '../input/text-blocks.ts';
+import { countLines, type TextBlock } from '../input/text-blocks.ts';
 import { LONGEST_LINE } from '../limits.ts';
 import type { Row, RowBatches } from './row.ts';
 import { type Dialect, RowScanner } from './row-scanner.ts';
@@ -35,9 +35,11 @@ async function createParser(delimiter: string): Promise<Parser> {
 }
 
 function parseRegular(parser: Parser, block: TextBlock, delimiter: string): Row[] | undefined {
-  const { text, firstLine, lineCount } = block;
+  const { text, firstLine } = block;
   const { data, errors }: ParseResult<string[]> = parser.parse(text, 0, false);
-  if (errors.length > 0 || data.length !== lineCount) return undefined;
+  if (errors.length > 0 || data.length === 0) return undefined;
+  if (text.includes('"') && data.length !== countLines(text)) return undefined;
+  block.lineCount = data.length;
   if (delimiter !== ' ' && mayHavePadding(text, delimiter)) {
     for (const cells of data) {
       for (let column = 0; column < cells.length; column++) cells[column] = cells[column].trim();
