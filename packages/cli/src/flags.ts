@@ -121,6 +121,7 @@ export function addBackboneFlags(command: Command): Command {
     .optionsGroup('Model:')
     .option('--backbone <name>', 'htne (the default), tgn, trend, or the path of your own module')
     .option('--dimensions <d>', 'the width of the embedding', wholeNumber())
+    .option('--start <file>', 'a starting embedding, in any form that --features takes')
     .option('--history <l>', 'earlier neighbours in each sample', wholeNumber(0))
     .option('--negatives <q>', 'negatives in each sample', wholeNumber());
 }
@@ -140,11 +141,15 @@ export function redisFlag(description: string): Option {
   return new Option('--redis <url>', description).env('DRIFTGRAPH_REDIS');
 }
 
+export function featuresFlag(): Option {
+  return new Option('--features <file>', 'a table, .npy or word2vec file with a row for each node');
+}
+
 /** For the commands that end with one clustering. */
 export function addResultFlags(command: Command): Command {
   return command
     .optionsGroup('Model:')
-    .option('--features <file>', 'a table, .npy or word2vec file with a row for each node')
+    .addOption(featuresFlag())
     .optionsGroup('Output:')
     .option('--labels <file>', 'true labels of some or all nodes; they only score the result')
     .option('--soft', "also write each node's share in each cluster, as memberships.csv");

@@ -1,3 +1,5 @@
+export { formatCount } from '@driftgraph/core';
+
 /** What could move the cursor, retitle the window or reverse the text: all but the line feed. */
 const CONTROL = /(?!\n)[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
 
@@ -7,11 +9,6 @@ const escaped = (character: string) =>
 /** Text that a terminal only shows. The escapes are JSON's too, so JSON keeps its meaning. */
 export function harmless(text: string): string {
   return text.replace(CONTROL, escaped);
-}
-
-/** 1234567 as `1,234,567`. `toLocaleString` would add several milliseconds to every start. */
-export function formatCount(count: number): string {
-  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** 0.5 as `50.0%`. */

@@ -1,5 +1,6 @@
+import { counted, formatCount } from '@driftgraph/core';
 import type { ModelSummary } from '@driftgraph/runner';
-import { formatColumns, formatCount, formatScores, formatSeconds } from './format.ts';
+import { formatColumns, formatScores, formatSeconds } from './format.ts';
 
 const BAR_WIDTH = 20;
 const MOST_SIZES = 20;
@@ -34,7 +35,7 @@ export function describeModel(summary: ModelSummary & { seconds: Record<string, 
     .filter(([phase, time]) => phase !== 'total' && time >= seconds.total / 20)
     .map(([phase, time]) => `${phase} ${formatSeconds(time)}`);
   return formatColumns([
-    ['Graph', `${formatCount(nodes)} nodes, ${formatCount(events)} events`],
+    ['Graph', `${counted(nodes, 'node')}, ${counted(events, 'event')}`],
     ['Clusters', `${formatCount(clusters)}, with modularity ${modularity.toFixed(3)}`],
     ['Sizes', clusters > MOST_SIZES ? `${shownSizes}  ...` : shownSizes],
     ...(metrics ? [['Scores', formatScores(metrics)]] : []),

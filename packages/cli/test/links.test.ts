@@ -35,6 +35,14 @@ test('links prints a table with the baseline, and keeps its record in --out', as
   expect(JSON.parse(readFileSync(join(out, 'run.json'), 'utf8')).results.events).toBe(150);
 });
 
+test('links starts from a file as cluster does, or from random rows', async () => {
+  const start = join(folder, 'start.txt');
+  const rows = Array.from({ length: 40 }, (_, i) => [`user${i} ${i} 1`, `item${i} ${i} -1`]);
+  writeFileSync(start, rows.flat().join('\n'));
+  expect((await driftgraphJson('links', events, '--start', start)).start).toBe('file');
+  expect((await driftgraphJson('links', events, '--random-start')).start).toBe('random');
+});
+
 test('links refuses events at fewer than three times', async () => {
   const path = fileOf('two-times.csv', 100, (row) => row % 2);
   expect(await refusalOf('links', path)).toMatch(/three or more different times/);

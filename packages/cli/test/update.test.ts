@@ -90,3 +90,13 @@ test('a file that does not fit the saved layout is refused with the flags that o
   expect(await refusalOf('update', out, later)).toContain("as the model's first file was");
   expect((await driftgraphJson('update', out, later, '--date-order', 'mdy')).newEvents).toBe(1);
 });
+
+test('an update refuses to make one node of a user and an item, unless told to', async () => {
+  const { folder } = await sampleFolder();
+  const [first, later, out] = ['first.csv', 'later.csv', 'run'].map((name) => join(folder, name));
+  writeFileSync(first, 'user,item,time\n1,10,1\n2,10,2\n');
+  writeFileSync(later, 'user,item,time\n10.0,11.0,3\n');
+  await runCluster(first, { out, threads: 1 });
+  await expect(runUpdate(out, later)).rejects.toThrow('a user and an item have the same id');
+  expect((await runUpdate(out, later, { twoSided: false })).newNodes).toBe(1);
+});

@@ -1,3 +1,4 @@
+export { counted, formatCount } from './counts.ts';
 export { checkChoice, checkInteger, checkNumber, InputError } from './input-error.ts';
 export { createMatrix, type Matrix, normaliseRows, rowOf, selectRows } from './matrix.ts';
 export { createPacer, type Progress, type RunOptions } from './progress.ts';

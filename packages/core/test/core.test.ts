@@ -1,5 +1,6 @@
 import {
   checkInteger,
+  counted,
   createMatrix,
   createPacer,
   deriveSeed,
@@ -51,4 +52,12 @@ test('a paced loop lets a timer abort it', async () => {
     for (;;) await pace({ phase: 'work', done: 0, total: 1 });
   };
   await expect(loop()).rejects.toMatchObject({ name: 'TimeoutError' });
+});
+
+test('a count of one takes the singular, and large counts have commas', () => {
+  expect([0, 1, 1234567].map((count) => counted(count, 'entity', 'entities'))).toEqual([
+    '0 entities',
+    '1 entity',
+    '1,234,567 entities',
+  ]);
 });

@@ -13,6 +13,7 @@ export {
   driftingGraph,
   type PlantedChange,
 } from './drifting-graph.ts';
+export { sidesOverlap } from './events/node-columns.ts';
 export {
   type EventOptions,
   type LoadedEvents,
@@ -21,6 +22,7 @@ export {
 } from './events/read-events.ts';
 export { type FactOptions, type LoadedFacts, loadFacts, readFacts } from './facts/read-facts.ts';
 export { formatTable } from './format-table.ts';
+export { hasDecimalIds } from './nodes/numeric-ids.ts';
 export {
   type LabelOptions,
   readLabels,

@@ -23,17 +23,29 @@ export interface TableOptions {
   /** The characters that start a comment line, or `none`. */
   comments?: string;
   decimal?: DecimalMark;
+  /** Whether the ids `1.0` and `1` are different nodes, as they are beside an id such as `1.5`. */
+  decimalIds?: boolean;
   /** Leave out rows that cannot be read, and count them in a note. */
   skipBadRows?: boolean;
   signal?: AbortSignal;
+}
+
+/** What a saved layout knows of the file that it came from. */
+export interface FirstFile {
+  /** As the option `columns` would name them. */
+  readonly columns: readonly ColumnName[];
+  readonly width: number;
+  readonly lacksWeights?: boolean;
+  /** It has users and items that share no id, and so were not named apart. */
+  readonly sidesApart?: boolean;
 }
 
 /** What the readers of events and facts accept. */
 export interface TimedOptions extends TableOptions {
   /** The columns' names, for a file with no header line. */
   header?: readonly string[];
-  /** In a saved layout: its `columns`, joined by commas, if their file had no header. */
-  savedPositions?: string;
+  /** In a saved layout. `columns` overrules it. */
+  first?: FirstFile;
   dateOrder?: DateOrder;
   /** `number` keeps numbers as they are. The rest become Unix seconds; `date` is any spelling. */
   timeFormat?: TimeFormat;

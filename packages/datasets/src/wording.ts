@@ -10,8 +10,3 @@ export function quoteSome(texts: readonly string[], most = 8): string {
   const rest = texts.length > most ? ` and ${texts.length - most} more` : '';
   return `${texts.slice(0, most).map(quote).join(', ')}${rest}`;
 }
-
-/** `1 row`, `2 rows`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -81,7 +81,7 @@ test.each(Object.entries(LAYOUTS))(
     for (const [name, timeOf] of Object.entries(TIMES)) {
       for (const order of ['by time', 'by source', 'shuffled']) {
         const found = await load(generate(layout, timeOf, order)).then(
-          (loaded) => loaded.layout.columns.join(),
+          (loaded) => loaded.layout.first.columns.join(),
           (error) => (error.message.includes('--columns') ? 'asks' : error.message),
         );
         if (found !== columns) outcomes.push(`${name}, ${order}: ${found}`);
@@ -106,7 +106,7 @@ test.each([
   ['a,b,1700000000,1700000050\nb,c,1700000100,1700000150', '1,2,3'],
   ['a,b,2024-03-01,12:00\nb,c,2024-03-01,13:00', '1,2,3+4'],
 ])('the few rows of %j are read as columns %s', async (text, columns) => {
-  expect((await load(text)).layout.columns.join()).toBe(columns);
+  expect((await load(text)).layout.first.columns.join()).toBe(columns);
 });
 
 test('columns are named by header, in any letter case, or by position', async () => {
@@ -173,8 +173,8 @@ test('among numeric ids, NaN is a gap, and a whole column of 1.0 is one of 1', a
 });
 
 test('ids that another program may have spoilt are pointed out', async () => {
-  const { graph, notes } = await load('u,v,t\n1,1.0,1\nNaN,1.23457E+18,2');
-  expect(graph.nodeCount).toBe(4);
+  const { graph, notes } = await load('u,v,t\n1,1.0,1\nNaN,1.23457E+18,2\n1.5,1,3');
+  expect(graph.nodeCount).toBe(5);
   expect(notes.join('\n')).toMatch(/"NaN" is read as an id.*\n.*rounded.*\n.*"1" and "1.0"/);
 });
 
@@ -183,4 +183,29 @@ test('a later file’s own header overrules saved positions, but not positions g
   const later = 'time,source,target\n9,4,5';
   expect(await read(later, layout)).toBe('4 5 9');
   expect(await read(later, { ...layout, columns: [2, 1, 3] })).toBe('4 9 5');
+});
+
+test.each([
+  ['1,2,1', '1.0,3.0,2', '1 3 2'],
+  ['1.0,2.0,1', '1,3,2', '1 3 2'],
+  ['ann,2,1', 'bo,2.0,3', 'bo 2 3'],
+  ['1.0,1.5,1', '1.0,2.0,2', '1.0 2.0 2'],
+])('after the ids in %j, a later %j is read as one file would be', async (first, later, events) => {
+  const { layout } = await load(`u,v,t\n${first}`);
+  expect(await read(`u,v,t\n${later}`, layout)).toBe(events);
+  expect(await read(`u,v,t\n${first}\n${later}`)).toContain(events);
+});
+
+test('a later file is refused where the saved columns would miss its weights', async () => {
+  const later = 'from,to,weight,time\na,b,5,2';
+  for (const first of ['from,to,time\na,b,1', 'from,to,weight,time\na,b,,1', 'a,b,1']) {
+    const { layout } = await load(first);
+    expect(await refusal(load(later, layout))).toMatch('pass --columns from,to,time.');
+    expect(await read(later, { ...layout, columns: ['from', 'to', 'time'] })).toBe('a b 2');
+  }
+  for (const first of ['from,to,time\na,b,1', 'a,b,1']) {
+    expect(await refusal(load('a,b,0.5,2', (await load(first)).layout))).toMatch('had 3');
+  }
+  const declined = await load(later, { columns: ['from', 'to', 'time'] });
+  expect(await read(later, declined.layout)).toBe('a b 2');
 });

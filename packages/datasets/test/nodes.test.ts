@@ -26,6 +26,8 @@ test.each([
   ['1426\t5B\tM\n1427\t5A\tF', '1426,5B 1427,5A'],
 
   ['node,label\nann,1.0\nbo,1\ncy,NA\ndi,\nann,1', 'ann,1 bo,1'],
+  ['node,label\n1.0,a\n2.0,b', '1,a 2,b'],
+  ['node,label\n1.0,a\n1.5,b', '1.0,a 1.5,b'],
   ['node,label\nus,NA\nfr,EU\nxx,n/a', 'us,NA fr,EU'],
   ['#ai,tech\n#art,culture', '#ai,tech #art,culture'],
   ['#node label\n# made today\n1 2', '1,2'],

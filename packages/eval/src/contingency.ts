@@ -37,7 +37,7 @@ export interface Contingency {
 export function contingencyOf(truth: Labels, predicted: Labels): Contingency {
   if (truth.length !== predicted.length) {
     throw new InputError(
-      `There are ${truth.length} true labels but ${predicted.length} predicted ones. Give one of each for every item.`,
+      `The true labels number ${truth.length}, but the predicted ones ${predicted.length}. Give one of each for every item.`,
     );
   }
   if (truth.length === 0) throw new InputError('There are no labels to score.');

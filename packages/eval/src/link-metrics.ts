@@ -5,7 +5,9 @@ type Truth = ArrayLike<number | boolean>;
 /** The scores of the true items and of the false ones, each in rising order. */
 function splitScores(truth: Truth, scores: ArrayLike<number>): [Float64Array, Float64Array] {
   if (truth.length !== scores.length) {
-    throw new InputError(`There are ${truth.length} true labels but ${scores.length} scores.`);
+    throw new InputError(
+      `The true labels number ${truth.length}, but the scores ${scores.length}.`,
+    );
   }
   const all = Float64Array.from(scores);
   if (all.includes(NaN)) throw new InputError('A score is not a number.');

@@ -1,4 +1,4 @@
-import { InputError } from '@driftgraph/core';
+import { counted, InputError } from '@driftgraph/core';
 import FlatQueue from 'flatqueue';
 
 export interface Edge {
@@ -74,7 +74,7 @@ export function optimalMatching(
 ): Int32Array {
   const [rows, columns] = [costs.length, costs[0]?.length ?? 0];
   if (costs.some((row) => row.length !== columns || !Array.from(row).every(Number.isFinite))) {
-    throw new InputError(`Each row of the costs must hold ${columns} finite numbers.`);
+    throw new InputError(`Each row of the costs must hold ${counted(columns, 'finite number')}.`);
   }
   const sign = maximise ? -1 : 1;
   const match = (few: number, many: number, costAt: (i: number, j: number) => number) => {

@@ -1,4 +1,4 @@
-import { InputError } from '@driftgraph/core';
+import { counted, InputError } from '@driftgraph/core';
 import { type Labels, partitionOf } from './contingency.ts';
 
 /** Edges between numbered nodes. A `TemporalGraph` is one. */
@@ -26,7 +26,9 @@ export function modularity(
     const from = groups[sources[edge]];
     const to = groups[targets[edge]];
     if (from === undefined || to === undefined) {
-      throw new InputError(`Edge ${edge + 1} has a node beyond the ${labels.length} labels.`);
+      throw new InputError(
+        `Edge ${edge + 1} has a node beyond the ${counted(labels.length, 'label')}.`,
+      );
     }
     const weight = weights ? weights[edge] : 1;
     degrees[from] += weight;

@@ -1,4 +1,4 @@
-import { InputError } from '@driftgraph/core';
+import { counted, InputError } from '@driftgraph/core';
 
 export interface Rank {
   /** Among all candidates. */
@@ -32,7 +32,9 @@ export function rankAnswer(
 ): Rank {
   const own = scores[answer];
   if (own === undefined) {
-    throw new InputError(`The answer ${answer} is not among the ${scores.length} candidates.`);
+    throw new InputError(
+      `The answer ${answer} is not among the ${counted(scores.length, 'candidate')}.`,
+    );
   }
   let raw = 1 - placesLost(own, own);
   for (let rival = 0; rival < scores.length; rival++) raw += placesLost(scores[rival], own);

@@ -25,7 +25,7 @@ export function silhouette(
   { sample = points.rows, seed }: SilhouetteOptions = {},
 ): number {
   if (labels.length !== points.rows) {
-    throw new InputError(`There are ${points.rows} points but ${labels.length} labels.`);
+    throw new InputError(`The points number ${points.rows}, but the labels ${labels.length}.`);
   }
   const { groups, sizes } = partitionOf(labels);
   if (sizes.length < 2) return 0;

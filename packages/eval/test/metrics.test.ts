@@ -82,7 +82,7 @@ test.each(reference.ranking)('link metrics agree with scikit-learn: $name', (kno
 });
 
 test('input that has no score is refused', () => {
-  expect(() => scoreClustering([0, 1], [0])).toThrow('2 true labels but 1 predicted');
+  expect(() => scoreClustering([0, 1], [0])).toThrow('number 2, but the predicted ones 1');
   expect(() => scoreClustering([], [])).toThrow('no labels');
   expect(() => rocAuc([1, 1], [0, 1])).toThrow('must be false');
   expect(() => averagePrecision([1, 0], [NaN, 1])).toThrow('not a number');

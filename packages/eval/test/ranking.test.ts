@@ -40,7 +40,7 @@ test('every query counts in MRR and hits, and a tie for first is no hit at 1', (
 });
 
 test('an answer that is no candidate, or a list with no rank, is refused', () => {
-  expect(() => rankAnswer([1], 1)).toThrow('not among the 1 candidates');
+  expect(() => rankAnswer([1], 1)).toThrow('not among the 1 candidate.');
   expect(() => scoreRanks([])).toThrow('one rank or more');
   expect(() => scoreRanks([0])).toThrow('at least 1');
 });

@@ -1,5 +1,5 @@
 import { InputError, Stopwatch } from '@driftgraph/core';
-import { type EventOptions, loadEvents } from '@driftgraph/datasets';
+import type { EventOptions } from '@driftgraph/datasets';
 import { snapshotGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
 import {
   fitTgc,
@@ -16,6 +16,7 @@ import {
   type ModelSummary,
   summariseModel,
 } from './cluster-results.ts';
+import { readEventFile } from './event-file.ts';
 import { type NodeFileOptions, readLabelsFor, readRowsFor, withFeatures } from './node-files.ts';
 import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
@@ -48,9 +49,7 @@ export interface ClusterSummary extends ModelSummary {
 }
 
 async function readInput(path: string, options: ClusterOptions, context: RunContext) {
-  const { onNote, signal } = context;
-  const { graph, layout, notes } = await loadEvents(path, { ...options, signal });
-  for (const note of notes) onNote?.(note);
+  const { graph, layout } = await readEventFile(path, options, context);
   const labels = await readLabelsFor(graph.ids, options, context);
   if (options.features === undefined || (options.backbone ?? 'htne') !== 'htne') {
     const start = await readRowsFor(graph, options.start, options, context);
@@ -61,7 +60,9 @@ async function readInput(path: string, options: ClusterOptions, context: RunCont
       'htne can take features only as its start. Give --features or --start, not both.',
     );
   }
-  onNote?.(`htne has no other use for features, so ${options.features} is its starting embedding.`);
+  context.onNote?.(
+    `htne has no other use for features, so ${options.features} is its starting embedding.`,
+  );
   return {
     graph,
     layout,

@@ -5,11 +5,12 @@ import {
   randomStart,
   type SplitScores,
 } from '@driftgraph/backbone';
-import { checkChoice, checkInteger, InputError, Stopwatch } from '@driftgraph/core';
-import { type EventOptions, loadEvents } from '@driftgraph/datasets';
+import { checkInteger, InputError, Stopwatch } from '@driftgraph/core';
+import type { EventOptions } from '@driftgraph/datasets';
 import { startingEmbedding } from '@driftgraph/embed';
 import { loadBackbone } from './backbones.ts';
-import { type NodeFileOptions, withFeatures } from './node-files.ts';
+import { readEventFile } from './event-file.ts';
+import { type NodeFileOptions, readRowsFor, withFeatures } from './node-files.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder, type OutputOptions } from './run-folder.ts';
 
@@ -24,14 +25,16 @@ export interface LinksOptions
   backboneOptions?: object;
   /** The width of the embedding. Default 64. */
   dimensions?: number;
-  /** z⁰: the usual starting embedding of the training events, or random rows. Default: as suits the backbone. */
-  start?: (typeof STARTS)[number];
+  /** A starting embedding, in any form that `features` can have. */
+  start?: string;
+  /** Start from random rows, rather than from the training events. Default: as suits the backbone. */
+  randomStart?: boolean;
 }
 
 /** The test split's scores, and how they came about. */
 export interface LinksSummary extends SplitScores, Omit<LinkResult, 'test' | 'log' | 'seconds'> {
   backbone: string;
-  start: string;
+  start: 'graph' | 'random' | 'file';
   samplesPerSecond: number;
   /** By phase, and the `total`. */
   seconds: Record<string, number>;
@@ -39,7 +42,6 @@ export interface LinksSummary extends SplitScores, Omit<LinkResult, 'test' | 'lo
 
 const DIMENSIONS = 64;
 const MOST_DIMENSIONS = 4096;
-const STARTS = ['graph', 'random'] as const;
 
 /** Trains on the early events of a file and scores predictions of the rest. `out` gets `run.json`. */
 export async function runLinks(
@@ -48,21 +50,26 @@ export async function runLinks(
   context: RunContext = {},
 ): Promise<LinksSummary> {
   const { dimensions = DIMENSIONS, seed, threads } = options;
-  const { onNote, onProgress, signal } = context;
+  const { onProgress, signal } = context;
   const stopwatch = new Stopwatch();
   const folder = await claimRunFolder(options, []);
   const backbone = await loadBackbone(options.backbone, options.backboneOptions);
-  const usual = backbone.linksFromRandomStart ? 'random' : 'graph';
-  const start = checkChoice('start', options.start ?? usual, STARTS);
+  if (options.start !== undefined && (options.randomStart || options.dimensions !== undefined)) {
+    throw new InputError(
+      '--start gives the rows and their width, so leave out --random-start and --dimensions.',
+    );
+  }
+  const isRandom = options.randomStart ?? backbone.linksFromRandomStart;
   checkInteger('dimensions', dimensions, 1, MOST_DIMENSIONS);
   if (options.features !== undefined && backbone.name === 'htne') {
     throw new InputError('htne has no use for --features here. Choose --backbone tgn or trend.');
   }
-  const graph = await stopwatch.time('reading', async () => {
-    const loaded = await loadEvents(path, options);
-    for (const note of loaded.notes) onNote?.(note);
-    return withFeatures(loaded.graph, options, context);
-  });
+  const graph = await stopwatch.time('reading', async () =>
+    withFeatures((await readEventFile(path, options, context)).graph, options, context),
+  );
+  const given = await stopwatch.time('reading', () =>
+    readRowsFor(graph, options.start, options, context),
+  );
 
   const run = { seed, threads, onProgress, signal };
   const { test, log, seconds, ...details } = await predictLinks(graph, {
@@ -70,14 +77,15 @@ export async function runLinks(
     ...run,
     backbone,
     start: (training) =>
-      start === 'random'
+      given ??
+      (isRandom
         ? randomStart(training.nodeCount, seed ?? 0, dimensions)
-        : startingEmbedding(training, { ...run, dimensions }),
+        : startingEmbedding(training, { ...run, dimensions })),
   });
   stopwatch.add(seconds);
-  const results = {
+  const results: LinksSummary = {
     backbone: backbone.name,
-    start,
+    start: given ? 'file' : isRandom ? 'random' : 'graph',
     ...test,
     ...details,
     samplesPerSecond: log.samples && log.samples / seconds.training,

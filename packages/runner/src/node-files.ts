@@ -1,7 +1,13 @@
-import { InputError, type Matrix } from '@driftgraph/core';
-import { readLabels, readNodeFeatures, type TableOptions } from '@driftgraph/datasets';
+import { counted, formatCount, InputError, type Matrix } from '@driftgraph/core';
+import {
+  hasDecimalIds,
+  readLabels,
+  readNodeFeatures,
+  type TableOptions,
+} from '@driftgraph/datasets';
 import { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { RunContext } from './run-context.ts';
+import { isRunFile } from './run-folder.ts';
 
 /** Files that describe the nodes of a log of events. */
 export interface NodeFileOptions extends Pick<TableOptions, 'encoding' | 'skipBadRows'> {
@@ -18,7 +24,9 @@ export async function readLabelsFor(
   { onNote, signal }: RunContext,
 ): Promise<Map<string, string> | undefined> {
   if (path === undefined) return undefined;
-  const labels = await readLabels(path, { encoding, skipBadRows, onNote, signal });
+  const reading = (await isRunFile(path)) ? {} : { encoding, skipBadRows };
+  const decimalIds = hasDecimalIds(ids);
+  const labels = await readLabels(path, { ...reading, decimalIds, onNote, signal });
   const labelled = ids.filter((id) => labels.has(id)).length;
   if (labelled === 0) {
     const [first] = labels.keys();
@@ -27,7 +35,9 @@ export async function readLabelsFor(
     );
   }
   if (labelled < ids.length) {
-    onNote?.(`${path} labels ${labelled} of the ${ids.length} nodes. Only those are scored.`);
+    onNote?.(
+      `${path} labels ${formatCount(labelled)} of the ${counted(ids.length, 'node')}. Only those are scored.`,
+    );
   }
   if (labelled < labels.size) {
     onNote?.(`Labels in ${path} for nodes with no events: ${labels.size - labelled}.`);
@@ -43,7 +53,8 @@ export async function readRowsFor(
   { onNote, signal }: RunContext,
 ): Promise<Matrix | undefined> {
   if (path === undefined) return undefined;
-  return readNodeFeatures(path, graph, { encoding, skipBadRows, onNote, signal });
+  const reading = (await isRunFile(path)) ? {} : { encoding, skipBadRows };
+  return readNodeFeatures(path, graph, { ...reading, onNote, signal });
 }
 
 /** The graph with any node features that the options name. */

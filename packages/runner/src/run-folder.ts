@@ -52,6 +52,11 @@ async function readRecord(folder: string): Promise<RunRecord | undefined> {
   return { ...record, files: record.files.filter(inFolder) };
 }
 
+/** Whether a run wrote the file, so that flags about the user's own files do not apply to it. */
+export async function isRunFile(path: string): Promise<boolean> {
+  return (await readRecord(dirname(path)))?.files.includes(basename(path)) ?? false;
+}
+
 /** The model's file: `path` itself, or the one in the folder of a run of one of `commands`. */
 export async function findModelFile(path: string, ...commands: string[]): Promise<string> {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;

@@ -1,7 +1,8 @@
-import { InputError } from '@driftgraph/core';
+import { counted, InputError } from '@driftgraph/core';
 import { readLabelsOrTimeline, type TableOptions } from '@driftgraph/datasets';
 import { type ClusteringScores, scoreClustering } from '@driftgraph/eval';
 import type { RunContext } from './run-context.ts';
+import { isRunFile } from './run-folder.ts';
 
 type Labelling = ReadonlyMap<string, string | number>;
 
@@ -60,8 +61,9 @@ export async function scoreFiles(
   options: TableOptions = {},
   { onNote }: RunContext = {},
 ): Promise<Scores> {
-  const predicted = await readLabelsOrTimeline(predictedPath, { ...options, onNote });
-  const truth = await readLabelsOrTimeline(truthPath, { ...options, onNote });
+  const read = async (path: string) =>
+    readLabelsOrTimeline(path, { ...((await isRunFile(path)) ? {} : options), onNote });
+  const [predicted, truth] = [await read(predictedPath), await read(truthPath)];
   const scores =
     Array.isArray(predicted) || Array.isArray(truth)
       ? scoreTimeline(predicted, truth)
@@ -69,7 +71,7 @@ export async function scoreFiles(
   if (!scores) throw new InputError(`${predictedPath} and ${truthPath} have no node in common.`);
   if (Array.isArray(predicted) && Array.isArray(truth) && predicted.length !== truth.length) {
     onNote?.(
-      `${predictedPath} has ${predicted.length} windows and ${truthPath} has ${truth.length}. They are paired by number.`,
+      `${predictedPath} has ${counted(predicted.length, 'window')} and ${truthPath} has ${truth.length}. They are paired by number.`,
     );
   }
   for (const [path, side] of [

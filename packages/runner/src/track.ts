@@ -1,8 +1,9 @@
 import { InputError, Stopwatch } from '@driftgraph/core';
-import { type EventOptions, loadEvents } from '@driftgraph/datasets';
+import type { EventOptions } from '@driftgraph/datasets';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { type CommunityTimeline, type TrackOptions, trackCommunities } from '@driftgraph/tgc';
 import { parseDuration } from './duration.ts';
+import { readEventFile } from './event-file.ts';
 import { readLabelsFor } from './node-files.ts';
 import { hasDates, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
@@ -87,10 +88,9 @@ export async function runTrack(
   const every = options.every === undefined ? undefined : parseDuration(options.every);
   const stopwatch = new Stopwatch();
   const folder = await claimRunFolder(options, TRACK_FILES);
-  const { graph, layout, notes } = await stopwatch.time('reading', () =>
-    loadEvents(path, { ...options, signal }),
+  const { graph, layout } = await stopwatch.time('reading', () =>
+    readEventFile(path, options, context),
   );
-  for (const note of notes) onNote?.(note);
   const dates = hasDates(graph, layout);
   if (!dates && every !== undefined && every !== Number(options.every)) {
     if (every > graph.end - graph.start) {

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, Stopwatch } from '@driftgraph/core';
-import { type EventOptions, loadEvents } from '@driftgraph/datasets';
+import { type EventOptions, sidesOverlap } from '@driftgraph/datasets';
+import { mergeGraphs, type TemporalGraph } from '@driftgraph/temporal-graph';
 import type { UpdateOptions, UpdateSummary } from '@driftgraph/tgc';
 import {
   clusterFileNames,
@@ -10,6 +11,7 @@ import {
   SOFT_FILE,
   summariseModel,
 } from './cluster-results.ts';
+import { readEventFile } from './event-file.ts';
 import { type NodeFileOptions, readLabelsFor, withFeatures } from './node-files.ts';
 import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
@@ -38,6 +40,14 @@ function checkUnchanged(name: string, fitted: unknown, given: unknown): void {
   if (given === undefined || given === fitted) return;
   throw new InputError(
     `The model was fitted with ${name} ${fitted}, which an update cannot change.`,
+  );
+}
+
+/** In one file, a user and an item with the same id would have been named apart. */
+function checkSidesApart(path: string, known: TemporalGraph, more: TemporalGraph): void {
+  if (sidesOverlap(known) || !sidesOverlap(mergeGraphs(known, more).graph)) return;
+  throw new InputError(
+    `With ${path}, a user and an item have the same id, as none had in the model. Cluster again with --two-sided to keep them apart, or pass --no-two-sided to make them one node.`,
   );
 }
 
@@ -75,9 +85,16 @@ export async function runUpdate(
 
   const { onNote, onProgress, signal } = context;
   const loaded = await stopwatch.time('reading', () =>
-    readWithLayout(loadEvents, path, origin.layout, { ...options, signal }),
+    readWithLayout(
+      (file, read) => readEventFile(file, read, context),
+      path,
+      origin.layout,
+      options,
+    ),
   );
-  for (const note of loaded.notes) onNote?.(note);
+  if (origin.layout?.first?.sidesApart && options.twoSided === undefined) {
+    checkSidesApart(path, model.graph, loaded.graph);
+  }
   const newIds = loaded.graph.ids.filter((id) => model.graph.indexOf(id) < 0);
   const labels = await readLabelsFor(model.graph.ids.concat(newIds), options, context);
   if (model.graph.nodeFeatures && newIds.length > 0 && options.features === undefined) {

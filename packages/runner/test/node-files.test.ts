@@ -4,7 +4,7 @@ import { loadModel, runCluster, runUpdate, scoreFiles } from '@driftgraph/runner
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../test/temporary-folder.ts';
 
-function writeFiles(contents: Record<string, string>) {
+function writeFiles(contents: Record<string, string | Buffer>) {
   const folder = temporaryFolder();
   const paths = Object.entries(contents).map(([name, text]) => {
     writeFileSync(join(folder, name), text);
@@ -63,4 +63,15 @@ test('timelines score as the mean of their windows, and plain labels stand for e
   });
   expect((await scoreFiles(paths.found, paths.labels)).acc).toBeCloseTo((1 + 2 / 3) / 2);
   await expect(scoreFiles(paths.labels, paths.strangers)).rejects.toThrow('no node in common');
+});
+
+test('flags for reading the labels do not spoil the clusters that a run wrote', async () => {
+  const paths = writeFiles({
+    events: 'source,target,time\nzoë,bo,1\n',
+    labels: Buffer.from('node;label\nzoë;x\nbo;x\n', 'latin1'),
+  });
+  await runCluster(paths.events, { ...untrained, out: paths.out });
+  const reading = { encoding: 'windows-1252', delimiter: ';' };
+  const clusters = join(paths.out, 'clusters.csv');
+  expect((await scoreFiles(clusters, paths.labels, reading)).scored).toBe(2);
 });

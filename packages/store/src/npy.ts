@@ -1,4 +1,4 @@
-import { InputError, type NumericArray } from '@driftgraph/core';
+import { counted, InputError, type NumericArray } from '@driftgraph/core';
 import { writeFileAtomically } from './atomic-file.ts';
 import { piecesOf } from './bytes.ts';
 import { withOpenFile } from './open-file.ts';
@@ -85,7 +85,9 @@ function describeType(data: NumericArray): string {
 /** The bytes of a `.npy` file, piece by piece. The data is not copied. */
 export function encodeNpy({ shape, data }: NpyArray): Uint8Array[] {
   if (shape.reduce((product, length) => product * length, 1) !== data.length) {
-    throw new InputError(`The shape (${shape.join(', ')}) does not fit ${data.length} values.`);
+    throw new InputError(
+      `The shape (${shape.join(', ')}) does not fit ${counted(data.length, 'value')}.`,
+    );
   }
   const tuple = shape.length === 1 ? `${shape[0]},` : shape.join(', ');
   const text = `{'descr': '${describeType(data)}', 'fortran_order': False, 'shape': (${tuple}), }`;

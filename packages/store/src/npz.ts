@@ -1,6 +1,5 @@
 import { InputError } from '@driftgraph/core';
-import { writeFileAtomically } from './atomic-file.ts';
-import { decodeNpy, encodeNpy, type NpyArray } from './npy.ts';
+import { decodeNpy, type NpyArray } from './npy.ts';
 import { withOpenFile } from './open-file.ts';
 
 /** Reads what NumPy's `savez` or `savez_compressed` wrote: all of the arrays, or the named ones. */
@@ -20,16 +19,4 @@ export async function readNpz(path: string, names?: string[]): Promise<Record<st
       decodeNpy(npy, `${entry} in ${path}`),
     ]),
   );
-}
-
-/** Writes the arrays uncompressed, as NumPy's `savez` does. */
-export async function writeNpz(path: string, arrays: Record<string, NpyArray>): Promise<void> {
-  const { zipSync } = await import('fflate');
-  const entries = Object.entries(arrays).map(([name, array]) => [
-    `${name}.npy`,
-    Buffer.concat(encodeNpy(array)),
-  ]);
-  // A fixed date keeps the bytes repeatable.
-  const mtime = new Date(2000, 0, 1);
-  await writeFileAtomically(path, zipSync(Object.fromEntries(entries), { level: 0, mtime }));
 }

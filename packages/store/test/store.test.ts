@@ -8,7 +8,6 @@ import {
   writeFileAtomically,
   writeModelFile,
   writeNpy,
-  writeNpz,
 } from '@driftgraph/store';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../test/temporary-folder.ts';
@@ -103,13 +102,6 @@ test("NumPy's number types, byte orders and layouts all read alike", async () =>
   for (const [name, { shape, data }] of arrays) {
     expect([shape, [...data]], name).toEqual([[2, 3, 4], [...Array(24).keys()]]);
   }
-});
-
-test('a .npz file gives back its arrays', async () => {
-  const path = join(temporaryFolder(), 'arrays.npz');
-  const arrays = { matrix, labels: { shape: [2], data: Int32Array.of(7, -1) } };
-  await writeNpz(path, arrays);
-  expect(await readNpz(path)).toEqual(arrays);
 });
 
 test('NumPy files that cannot be read exactly are refused', async () => {

@@ -1,4 +1,4 @@
-import { InputError } from '@driftgraph/core';
+import { counted, InputError } from '@driftgraph/core';
 import { Facts } from './facts.ts';
 import { compareIds, IdDictionary } from './id-dictionary.ts';
 
@@ -24,7 +24,9 @@ function checkColumns(columns: FactColumns): void {
   const { entityNames, relationNames, subjects, relations, objects, times } = columns;
   if (times.length === 0) throw new InputError('There are no facts.');
   if ([subjects, relations, objects].some(({ length }) => length !== times.length)) {
-    throw new InputError(`Each fact column must have ${times.length} entries, as times has.`);
+    throw new InputError(
+      `Each fact column must have ${counted(times.length, 'entry', 'entries')}, as times has.`,
+    );
   }
   for (let fact = 0; fact < times.length; fact++) {
     const named =

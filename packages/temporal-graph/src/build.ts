@@ -1,4 +1,11 @@
-import { createMatrix, InputError, type Matrix, selectRows, sharedArray } from '@driftgraph/core';
+import {
+  counted,
+  createMatrix,
+  InputError,
+  type Matrix,
+  selectRows,
+  sharedArray,
+} from '@driftgraph/core';
 import { sortEvents, sortIds } from './event-order.ts';
 import { IdDictionary } from './id-dictionary.ts';
 import { TemporalGraph } from './temporal-graph.ts';
@@ -35,7 +42,9 @@ function checkColumns({
   if (times.length === 0) throw new InputError('There are no events.');
   const lengths = [sources.length, targets.length, weights?.length, eventFeatures?.rows];
   if (lengths.some((length) => length !== undefined && length !== times.length)) {
-    throw new InputError(`Each event column must have ${times.length} entries, as times has.`);
+    throw new InputError(
+      `Each event column must have ${counted(times.length, 'entry', 'entries')}, as times has.`,
+    );
   }
   const isNode = (node: number) => Number.isInteger(node) && node >= 0 && node < ids.length;
   for (let event = 0; event < times.length; event++) {
@@ -114,7 +123,7 @@ export function graphFromEvents(
     }
     if (row.length !== featureCount) {
       throw new InputError(
-        `Event ${times.length + 1} has ${row.length} features, but the first has ${featureCount}.`,
+        `Event ${times.length + 1} has ${counted(row.length, 'feature')}, but the first has ${featureCount}.`,
       );
     }
     sources.push(dictionary.add(String(source)));

@@ -1,4 +1,4 @@
-import { createMatrix, InputError, type Matrix, rowOf } from '@driftgraph/core';
+import { counted, createMatrix, InputError, type Matrix, rowOf } from '@driftgraph/core';
 import { graphFromColumns } from './build.ts';
 import { IdDictionary } from './id-dictionary.ts';
 import type { TemporalGraph } from './temporal-graph.ts';
@@ -45,7 +45,7 @@ function eventsNotIn(graph: TemporalGraph, other: TemporalGraph, numbers?: Int32
 function checkFeatures(kind: string, known?: Matrix, given?: Matrix): void {
   if (known?.columns === given?.columns) return;
   throw new InputError(
-    `The new events come with ${given?.columns ?? 0} ${kind} features, but the known ones have ${known?.columns ?? 0}.`,
+    `The new events come with ${counted(given?.columns ?? 0, `${kind} feature`)}, but the known ones have ${known?.columns ?? 0}.`,
   );
 }
 

@@ -33,10 +33,7 @@ export function addCluster(program: Command): void {
     'cluster calls.csv --out runs/calls',
     'cluster calls.csv --clusters 8 --labels teams.csv --backbone tgn',
   ).argument('<events>', 'a file with a source, a target and a time in each row');
-  addClusteringFlags(command).option(
-    '--start <file>',
-    'a starting embedding, in any form that --features takes',
-  );
+  addClusteringFlags(command);
   addResumeFlags(addResultFlags(addTrainingFlags(command)));
   addReadingFlags(command).action((events: string, flags: ClusterOptions & CommonFlags) =>
     perform(flags, async (context) => {

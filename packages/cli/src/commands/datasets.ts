@@ -1,6 +1,7 @@
+import { formatCount } from '@driftgraph/core';
 import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
-import { formatColumns, formatCount } from '../format.ts';
+import { formatColumns } from '../format.ts';
 
 const countOrBlank = (count?: number) => (count === undefined ? '' : formatCount(count));
 

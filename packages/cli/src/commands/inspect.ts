@@ -1,8 +1,9 @@
+import { formatCount } from '@driftgraph/core';
 import type { EventOptions, LoadedEvents } from '@driftgraph/datasets';
 import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import { addReadingFlags } from '../flags.ts';
-import { formatColumns, formatCount } from '../format.ts';
+import { formatColumns } from '../format.ts';
 
 function formatSpan({ graph: { start, end }, layout }: LoadedEvents): string {
   const isDated = layout.timeFormat !== 'number';
@@ -26,7 +27,7 @@ export function addInspect(program: Command): void {
       const loaded = await loadEvents(path, flags);
       const { graph, layout, notes, skippedRows } = loaded;
       for (const note of notes) context.onNote(note);
-      const [source, target, time, weight] = layout.columns;
+      const [source, target, time, weight] = layout.first.columns;
       const columns = { source, target, time, weight };
       const summary = summariseGraph(graph);
       const roles = Object.entries(columns).filter(([, column]) => column !== undefined);

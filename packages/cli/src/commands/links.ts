@@ -1,8 +1,15 @@
+import { counted, formatCount } from '@driftgraph/core';
 import type { LinksOptions, LinksSummary } from '@driftgraph/runner';
 import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
-import { addBackboneFlags, addReadingFlags, addTrainingFlags, wholeNumber } from '../flags.ts';
-import { formatColumns, formatCount, formatPercent } from '../format.ts';
+import {
+  addBackboneFlags,
+  addReadingFlags,
+  addTrainingFlags,
+  featuresFlag,
+  wholeNumber,
+} from '../flags.ts';
+import { formatColumns, formatPercent } from '../format.ts';
 
 function describe(summary: LinksSummary): string {
   const { backbone, validation, trainingEvents, events, twoSided } = summary;
@@ -11,9 +18,9 @@ function describe(summary: LinksSummary): string {
     const values = [averagePrecision, auc, mrr, historical.averagePrecision, historical.auc];
     return [split, model, ...values.map(formatPercent)];
   };
-  const counts = [trainingEvents, validation.events, events].map(formatCount);
+
   return [
-    `Trained on the first ${counts[0]} events, validated on the next ${counts[1]} and tested on the last ${counts[2]}.`,
+    `Trained on the first ${counted(trainingEvents, 'event')}, validated on the next ${formatCount(validation.events)} and tested on the last ${formatCount(events)}.`,
     twoSided ? 'No source is also a target, so negatives come from the targets.\n' : '',
     formatColumns([
       ['split', 'model', 'AP', 'AUC', 'MRR', 'historical AP', 'historical AUC'],
@@ -34,8 +41,9 @@ export function addLinks(program: Command): void {
     'links calls.csv --backbone ./my-backbone.js --json',
   ).argument('<events>', 'a file with a source, a target and a time in each row');
   addBackboneFlags(command)
-    .option('--features <file>', 'a table, .npy or word2vec file with a row for each node')
-    .option('--start <graph|random>', 'the starting embedding (default: as suits the backbone)');
+    .addOption(featuresFlag())
+    .option('--random-start', 'start from random rows (the default for tgn)')
+    .option('--no-random-start', 'start from an embedding of the training events');
   addTrainingFlags(command)
     .optionsGroup('Scoring:')
     .option(

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { counted } from '@driftgraph/core';
 import type { SampleOptions } from '@driftgraph/runner';
 import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import { nonNegativeNumber, wholeNumber } from '../flags.ts';
-import { formatCount } from '../format.ts';
 
 export function addSample(program: Command): void {
   defineCommand(
@@ -24,7 +24,7 @@ export function addSample(program: Command): void {
         const { writeSample } = await import('@driftgraph/runner');
         const json = await writeSample(flags);
         const [events, labels] = ['events.csv', 'labels.csv'].map((name) => join(flags.out, name));
-        const text = `Wrote ${formatCount(json.events)} events among ${formatCount(json.nodes)} nodes to ${events}, and their ${json.communities} communities to ${labels}.`;
+        const text = `Wrote ${counted(json.events, 'event')} among ${counted(json.nodes, 'node')} to ${events}, and their ${counted(json.communities, 'community', 'communities')} to ${labels}.`;
         return { json, text };
       }),
     );

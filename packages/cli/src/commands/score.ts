@@ -1,8 +1,9 @@
+import { counted } from '@driftgraph/core';
 import type { TableOptions } from '@driftgraph/datasets';
 import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import { addTableFlags } from '../flags.ts';
-import { formatCount, formatScores } from '../format.ts';
+import { formatScores } from '../format.ts';
 
 export function addScore(program: Command): void {
   const command = defineCommand(
@@ -20,8 +21,8 @@ export function addScore(program: Command): void {
         const { scoreFiles } = await import('@driftgraph/runner');
         const scores = await scoreFiles(predicted, truth, flags, context);
         const scope = scores.windows
-          ? `The mean of ${formatCount(scores.windows.length)} windows`
-          : `On ${formatCount(scores.scored)} nodes`;
+          ? `The mean of ${counted(scores.windows.length, 'window')}`
+          : `On ${counted(scores.scored, 'node')}`;
         return { json: scores, text: `${scope}: ${formatScores(scores)}` };
       }),
   );

@@ -1,4 +1,5 @@
 import { join, parse } from 'node:path';
+import { counted } from '@driftgraph/core';
 import type { SweepOptions } from '@driftgraph/runner/sweep';
 import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
@@ -32,7 +33,7 @@ export function addSweep(program: Command): void {
       return {
         json,
         text,
-        failure: failed > 0 ? `${failed} of ${results.length} cells failed.` : undefined,
+        failure: failed > 0 ? `${failed} of ${counted(results.length, 'cell')} failed.` : undefined,
       };
     }),
   );

@@ -1,3 +1,4 @@
+import { counted, formatCount } from '@driftgraph/core';
 import type { TrackRunOptions, TrackSummary } from '@driftgraph/runner';
 import { type Command, InvalidArgumentError } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
@@ -9,7 +10,7 @@ import {
   presetFlag,
   wholeNumber,
 } from '../flags.ts';
-import { formatColumns, formatCount, formatScores, formatSeconds } from '../format.ts';
+import { formatColumns, formatScores, formatSeconds } from '../format.ts';
 
 /** Every command that trains takes these, so that a script can pass the same flags to each. */
 interface NetworkFlags {
@@ -47,8 +48,8 @@ function describe(summary: TrackSummary, out?: string): string {
     rows.length <= MOST_WINDOWS_LISTED &&
       formatColumns([['Window', 'Start', 'Events', 'Clusters', 'Changes'], ...rows]),
     formatColumns([
-      ['Graph', `${formatCount(summary.nodes)} nodes, ${formatCount(summary.events)} events`],
-      ['Clusters', `${formatCount(summary.clusters)} over ${formatCount(summary.windows)} windows`],
+      ['Graph', `${counted(summary.nodes, 'node')}, ${counted(summary.events, 'event')}`],
+      ['Clusters', `${formatCount(summary.clusters)} over ${counted(summary.windows, 'window')}`],
       ['Changes', KINDS.map((kind) => `${kind} ${formatCount(summary[kind])}`).join(', ')],
       ...(metrics ? [['Mean scores', formatScores(metrics)]] : []),
       ['Time', formatSeconds(summary.seconds.total)],

@@ -1,8 +1,8 @@
+import { formatCount } from '@driftgraph/core';
 import type { UpdateRunOptions } from '@driftgraph/runner';
 import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import { addReadingFlags, addResultFlags, addTrainingFlags } from '../flags.ts';
-import { formatCount } from '../format.ts';
 import { describeModel } from '../model-text.ts';
 
 export function addUpdate(program: Command): void {

@@ -1,7 +1,7 @@
-import type { ColumnName } from '../options.ts';
+import type { ColumnName, TimedOptions } from '../options.ts';
 import type { Table } from '../table/table.ts';
 import { quote, quoteSome } from '../wording.ts';
-import { isKnownName, simplifyName } from './names.ts';
+import { simplifyName } from './names.ts';
 
 const isPosition = (name: ColumnName) => /^\d+$/.test(String(name));
 
@@ -10,17 +10,15 @@ export function namesAmong(columns: readonly ColumnName[] = []): string[] {
   return columns.flatMap((name) => String(name).split('+')).filter((name) => !isPosition(name));
 }
 
-/** Positions that were saved from a file with no header give way to a later file's own names. */
+/**
+ * The columns that were given, or else saved. Positions that were saved from a file with no header
+ * give way to a later file's own names.
+ */
 export function columnsFor(
-  { header }: Table,
-  { columns, savedPositions }: { columns?: readonly ColumnName[]; savedPositions?: string },
+  table: Table,
+  { columns, first, header }: TimedOptions & { columns?: readonly ColumnName[] },
 ): readonly ColumnName[] | undefined {
-  return columns?.join() === savedPositions && header?.some(isKnownName) ? undefined : columns;
-}
-
-/** How to find the same columns in a later file. */
-export function columnLayout({ header }: Table, columns: ColumnName[]): object {
-  return { columns, header, savedPositions: header ? undefined : columns.join() };
+  return columns ?? (!header && table.hasOwnNames ? undefined : first?.columns);
 }
 
 /** Says what the columns are, for a message that asks the user to choose. */

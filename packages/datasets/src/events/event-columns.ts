@@ -102,10 +102,18 @@ async function findNamedOrder(table: Table, header: readonly string[]): Promise<
   if (source === undefined) {
     throw table.refuse(`a source or a target column is missing. ${listColumns(table)} ${ASK}`);
   }
-  const weight = firstNamed(header, WEIGHTS, [source, target, ...time]);
-  const { rows } = await table.lookAhead(weight < 0 ? 1 : 2000);
-  const hasWeights = rows.some(({ cells }) => cells[weight]);
-  return { source, target, time, weight: hasWeights ? weight : undefined };
+  return { source, target, time, weight: await findNamedWeight(table, [source, target, ...time]) };
+}
+
+/** The column that is named as a weight, if it is not `taken` and its first rows have any. */
+export async function findNamedWeight(
+  table: Table,
+  taken: readonly number[],
+): Promise<number | undefined> {
+  const weight = firstNamed(table.header ?? [], WEIGHTS, taken);
+  if (weight < 0) return undefined;
+  const { rows } = await table.lookAhead(2000);
+  return rows.some(({ cells }) => cells[weight]) ? weight : undefined;
 }
 
 function findGivenOrder(table: Table, columns: readonly ColumnName[]): EventOrder {

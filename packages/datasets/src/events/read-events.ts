@@ -1,20 +1,16 @@
+import { counted } from '@driftgraph/core';
 import { graphFromColumns, type TemporalGraph } from '@driftgraph/temporal-graph';
-import {
-  columnLayout,
-  columnsFor,
-  nameColumn,
-  namesAmong,
-  nameTimeColumns,
-} from '../columns/given-columns.ts';
+import { columnsFor, nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
 import { firstNamed, WEIGHTS } from '../columns/names.ts';
-import { idReaders } from '../nodes/numeric-ids.ts';
-import type { ColumnName, Source, TimedOptions } from '../options.ts';
+import { hasDecimalIds, idReader } from '../nodes/numeric-ids.ts';
+import type { ColumnName, FirstFile, Source, TimedOptions } from '../options.ts';
 import { withTable } from '../table/open-table.ts';
 import type { Table } from '../table/table.ts';
 import { FeatureColumns } from '../values/feature-columns.ts';
 import { TimeColumn } from '../values/time-column.ts';
-import { counted, quoteSome } from '../wording.ts';
-import { type EventColumns, findEventColumns } from './event-columns.ts';
+import { quoteSome } from '../wording.ts';
+import { type EventColumns, findEventColumns, findNamedWeight } from './event-columns.ts';
+import { checkLaterFile } from './later-file.ts';
 import { NodeColumns, separateSides, sidesOverlap } from './node-columns.ts';
 import { WeightColumn } from './weight-column.ts';
 
@@ -31,7 +27,7 @@ export interface EventOptions extends TimedOptions {
 export interface LoadedEvents {
   readonly graph: TemporalGraph;
   /** JSON that can be passed back as options, to read more events of the same kind. */
-  readonly layout: EventOptions & { columns: readonly ColumnName[] };
+  readonly layout: EventOptions & { first: FirstFile };
   /** Sentences for the user on what was chosen or left out. */
   readonly notes: string[];
   /** How many rows `skipBadRows` left out. */
@@ -47,12 +43,12 @@ async function readRows(table: Table, columns: EventColumns, options: EventOptio
   const features = columns.features.length
     ? new FeatureColumns(table, columns.features, options.decimal)
     : undefined;
-  const [readSource, readTarget] = idReaders(table, [source, target]);
+  const readId = idReader(table, [source, target], options);
   const isRecord = table.delimiter === undefined;
 
   await table.forEachRow((row) => {
-    const from = readSource(row.cells[source]);
-    const to = readTarget(row.cells[target]);
+    const from = readId(row.cells[source]);
+    const to = readId(row.cells[target]);
     if (!from || !to) return { column: from ? target : source, fault: 'marks a missing id' };
     const problem = times.push(row) ?? weights?.push(row, isRecord) ?? features?.push(row);
     if (problem) {
@@ -82,20 +78,22 @@ function describeChoice(table: Table, columns: EventColumns, isWeighted: boolean
   return `${parts.join(', ')}.${unused.length > 0 ? ` Not used: ${quoteSome(unused)}.` : ''}`;
 }
 
-async function readTable(table: Table, options: EventOptions) {
+async function readTable(table: Table, given: EventOptions) {
+  const options = { ...given, columns: columnsFor(table, given) };
   const keysAtFirst = table.header?.length ?? 0;
   const columns = await findEventColumns(table, options);
+  if (given.first && !given.columns) await checkLaterFile(table, given.first, columns);
+  const taken = [columns.source, columns.target, ...columns.time];
+  const lacksWeights = (columns.weight ?? (await findNamedWeight(table, taken))) === undefined;
   const { pairs, layout: timeLayout, ...values } = await readRows(table, columns, options);
-  if (!options.columns) {
-    if (
-      columns.weight === undefined &&
-      firstNamed(table.header?.slice(keysAtFirst) ?? [], WEIGHTS) >= 0
-    ) {
+  if (!given.columns) {
+    if (lacksWeights && firstNamed(table.header?.slice(keysAtFirst) ?? [], WEIGHTS) >= 0) {
       throw table.refuse('only later records have a weight. Give the first record one too.');
     }
     table.notes.unshift(`${table.name}: ${describeChoice(table, columns, !!values.weights)}`);
   }
-  const twoSided = options.twoSided ?? (columns.hasTwoKinds && sidesOverlap(pairs));
+  const mayHaveSides = options.twoSided === undefined && columns.hasTwoKinds;
+  const twoSided = options.twoSided ?? (mayHaveSides && sidesOverlap(pairs));
   if (twoSided && !options.twoSided) {
     table.note(
       'users and items share ids but are different nodes, so they are called user:ID and item:ID.',
@@ -106,12 +104,19 @@ async function readTable(table: Table, options: EventOptions) {
   const weight = values.weights && columns.weight !== undefined ? [name(columns.weight)] : [];
   const { encoding, delimiter, comments, decimal, directed = false } = options;
   const layout = {
-    ...columnLayout(table, [
-      name(columns.source),
-      name(columns.target),
-      nameTimeColumns(table, columns.time),
-      ...weight,
-    ]),
+    first: {
+      columns: [
+        name(columns.source),
+        name(columns.target),
+        nameTimeColumns(table, columns.time),
+        ...weight,
+      ],
+      width: table.width,
+      lacksWeights,
+      sidesApart: mayHaveSides && !twoSided,
+    },
+    header: table.header,
+    decimalIds: options.decimalIds ?? hasDecimalIds(pairs.ids),
     eventFeatures: columns.features.map(name),
     ...timeLayout,
     decimal: timeLayout.decimal ?? decimal,
@@ -134,11 +139,11 @@ export async function loadEvents(
   const kind = {
     noun: 'event',
     leastWidth: 3,
-    names: namesAmong(options.columns),
+    names: namesAmong(options.columns ?? options.first?.columns),
     header: options.header,
   };
   const { events, ...account } = await withTable(source, kind, options, (table) =>
-    readTable(table, { ...options, columns: columnsFor(table, options) }),
+    readTable(table, options),
   );
   return { graph: graphFromColumns(events), ...account };
 }

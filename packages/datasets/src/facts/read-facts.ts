@@ -1,15 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { InputError } from '@driftgraph/core';
 import { type FactSplits, factsFromColumns, IdDictionary } from '@driftgraph/temporal-graph';
-import {
-  columnLayout,
-  columnsFor,
-  nameColumn,
-  namesAmong,
-  nameTimeColumns,
-} from '../columns/given-columns.ts';
+import { columnsFor, nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
 import { noteLookalikes, restoreIds } from '../nodes/ids.ts';
-import { idReaders } from '../nodes/numeric-ids.ts';
+import { hasDecimalIds, idReader } from '../nodes/numeric-ids.ts';
 import type { ColumnName, Source, TimedOptions } from '../options.ts';
 import { MarkedRows } from '../table/marked-rows.ts';
 import { withTable } from '../table/open-table.ts';
@@ -44,8 +38,9 @@ async function readTable(
   options: FactOptions,
 ) {
   const { names: columns, time } = findFactColumns(table, columnsFor(table, options));
-  const readers = idReaders(table, columns);
-  if (!options.columns) {
+  const readEntity = idReader(table, [columns[0], columns[2]], options);
+  const readers = [readEntity, idReader(table, [columns[1]], options), readEntity];
+  if (!options.columns && !options.first) {
     const [first, second, third] = columns.map((column) => table.describeColumn(column));
     const when = time.map((column) => table.describeColumn(column)).join(' with ');
     table.note(`subject is ${first}, relation ${second}, object ${third}, time ${when}.`);
@@ -76,7 +71,9 @@ async function readTable(
     nameTimeColumns(table, time),
   ];
   const layout = {
-    ...columnLayout(table, names),
+    first: { columns: names, width: table.width },
+    header: table.header,
+    decimalIds: options.decimalIds ?? [entities, relations].some(({ ids }) => hasDecimalIds(ids)),
     ...timeLayout,
     encoding,
     delimiter,
@@ -118,7 +115,7 @@ export async function loadFacts(source: Source, options: FactOptions = {}): Prom
     const kind = {
       noun: 'fact',
       leastWidth: 4,
-      names: namesAmong(given.columns),
+      names: namesAmong(given.columns ?? given.first?.columns),
       header: given.header,
     };
     return withTable(part, kind, given, (table) => readTable(table, dictionaries, given));

@@ -1,34 +1,42 @@
+import type { TableOptions } from '../options.ts';
 import type { Table } from '../table/table.ts';
 import { isMissing } from '../values/kind.ts';
 
 /** Gives the id in a cell, or nothing if the cell holds none. */
-type IdReader = (cell: string | undefined) => string | undefined;
+export type IdReader = (cell: string | undefined) => string | undefined;
 
-/** Fewer rows do not show what a whole column is like. */
-const LEAST_ROWS = 3;
+const WHOLE = /^-?\d+(?:\.0)?$/;
+const DECIMAL = /^-?\d+\.\d+$/;
 
 const startsWithDigit = (cell: string) => cell.charCodeAt(0) >= 48 && cell.charCodeAt(0) <= 57;
 
 const asText: IdReader = (cell) => cell;
-const asNumeral: IdReader = (cell) =>
-  cell && !startsWithDigit(cell) && isMissing(cell) ? undefined : cell;
-const asPointedNumeral: IdReader = (cell) => asNumeral(cell)?.replace(/^(\d+)\.0$/, '$1');
+const withoutPoint: IdReader = (cell) =>
+  cell && cell.length > 2 && cell.charCodeAt(cell.length - 2) === 46 && WHOLE.test(cell)
+    ? cell.slice(0, -2)
+    : cell;
+
+/** What to pass as `decimalIds`, to read another file about the nodes with these ids. */
+export const hasDecimalIds = (ids: readonly string[]): boolean =>
+  ids.some((id) => id.includes('.') && DECIMAL.test(id));
 
 /**
- * A reader for each column of ids. Where ids are all numbers, "NaN" is a gap rather than a node.
- * Such a gap also makes pandas write its whole column as 1.0, 2.0, beside another's 1, 2.
+ * Reads the ids in some columns. Where they are all whole numbers, "NaN" is a gap rather than a
+ * node. Such a gap also makes pandas write its column as 1.0, 2.0, which are the nodes 1 and 2.
  */
-export function idReaders(table: Table, columns: readonly number[]): IdReader[] {
+export function idReader(
+  table: Table,
+  columns: readonly number[],
+  { decimalIds }: TableOptions,
+): IdReader {
   const samples = columns.map((column) =>
     table.sample.map(({ cells }) => cells[column] ?? '').filter((cell) => !isMissing(cell)),
   );
-  const isNumeric = (cells: string[]) =>
-    cells.length > 0 && cells.every((cell) => /^\d+(?:\.0)?$/.test(cell));
-  if (!samples.every(isNumeric)) return columns.map(() => asText);
-  const hasPlainColumn = samples.some((cells) => !cells.some((cell) => cell.includes('.')));
-  return samples.map((cells) =>
-    hasPlainColumn && cells.length >= LEAST_ROWS && cells.every((cell) => cell.includes('.'))
-      ? asPointedNumeral
-      : asNumeral,
-  );
+  const isWhole = (cells: string[]) => cells.length > 0 && cells.every((cell) => WHOLE.test(cell));
+  const keepsPoints =
+    decimalIds ??
+    (!samples.some(isWhole) || hasDecimalIds(samples.flat().filter((cell) => !WHOLE.test(cell))));
+  const read = keepsPoints ? asText : withoutPoint;
+  if (!samples.every(isWhole)) return read;
+  return (cell) => (cell && !startsWithDigit(cell) && isMissing(cell) ? undefined : read(cell));
 }

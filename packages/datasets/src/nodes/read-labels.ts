@@ -1,3 +1,4 @@
+import { counted } from '@driftgraph/core';
 import { checkDifferent, findColumn, listColumns, namesAmong } from '../columns/given-columns.ts';
 import { firstNamed, LABELS, NODES, ROW_NUMBERS, simplifyName, WINDOWS } from '../columns/names.ts';
 import type { ColumnName, NotingOptions, Source } from '../options.ts';
@@ -5,8 +6,9 @@ import { withTable } from '../table/open-table.ts';
 import type { Row } from '../table/row.ts';
 import type { Problem, Table } from '../table/table.ts';
 import { isMissing } from '../values/kind.ts';
-import { counted, quote } from '../wording.ts';
+import { quote } from '../wording.ts';
 import { noteLookalikes, restoreIds } from './ids.ts';
+import { type IdReader, idReader } from './numeric-ids.ts';
 
 export interface LabelOptions extends NotingOptions {
   /** The node and the label; for a timeline, the window before them. */
@@ -56,18 +58,20 @@ function addLabel(
   labels: Map<string, string>,
   { cells }: Row,
   [node, label]: number[],
+  readId: IdReader,
 ): Problem | undefined {
-  if (!cells[node]) return { column: node, fault: 'is empty' };
+  const id = readId(cells[node]);
+  if (!id) return { column: node, fault: 'marks a missing id' };
   // With any value missing, pandas writes the class 1 as 1.0.
   const value = (cells[label] ?? '').replace(/^(-?\d+)[.,]0$/, '$1');
-  const earlier = labels.get(cells[node]);
+  const earlier = labels.get(id);
   if (earlier && value && earlier !== value) {
     return {
       column: node,
       fault: `has the label ${quote(value)}, but had ${quote(earlier)} before`,
     };
   }
-  labels.set(cells[node], earlier || value);
+  labels.set(id, earlier || value);
   return undefined;
 }
 
@@ -97,7 +101,8 @@ async function labelsIn(table: Table, options: LabelOptions) {
     ? findGivenColumns(table, labelColumns, 2)
     : findLabelColumns(table, []);
   const read = new Map<string, string>();
-  await table.forEachRow((row) => addLabel(read, row, columns));
+  const readId = idReader(table, [columns[0]], options);
+  await table.forEachRow((row) => addLabel(read, row, columns, readId));
   const labels = finishLabels(table, read);
   report(table, read.size, labels.size, options);
   return labels;
@@ -130,13 +135,14 @@ async function timelineIn(table: Table, options: LabelOptions) {
     ? findGivenColumns(table, labelColumns, 3)
     : findTimelineColumns(table);
   const read: Map<string, string>[] = [];
+  const readId = idReader(table, [columns[0]], options);
   await table.forEachRow((row) => {
     const window = Number(row.cells[column] || NaN);
     if (!(Number.isInteger(window) && window >= 0 && window < MOST_WINDOWS)) {
       return { column, fault: `is not a whole number from 0 to ${MOST_WINDOWS - 1}` };
     }
     read[window] ??= new Map();
-    return addLabel(read[window], row, columns);
+    return addLabel(read[window], row, columns, readId);
   });
   const windows = Array.from(read, (labels) => finishLabels(table, labels ?? new Map()));
   const total = (all: Map<string, string>[]) => all.reduce((sum, { size }) => sum + size, 0);

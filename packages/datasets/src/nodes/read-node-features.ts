@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { createMatrix, InputError, type Matrix, rowOf } from '@driftgraph/core';
+import { counted, createMatrix, InputError, type Matrix, rowOf } from '@driftgraph/core';
 import { IdDictionary } from '@driftgraph/temporal-graph';
 import { findColumnList, listColumns, namesAmong } from '../columns/given-columns.ts';
 import { firstNamed, LABELS, NODES, ROW_NUMBERS, simplifyName, stemsOf } from '../columns/names.ts';
@@ -9,8 +9,9 @@ import { openTable } from '../table/open-table.ts';
 import { isValue } from '../table/row.ts';
 import type { Table } from '../table/table.ts';
 import { FeatureColumns, isBoolean } from '../values/feature-columns.ts';
-import { counted, quote, quoteSome } from '../wording.ts';
+import { quote, quoteSome } from '../wording.ts';
 import { restoreIds } from './ids.ts';
+import { hasDecimalIds, idReader } from './numeric-ids.ts';
 import { readLabels } from './read-labels.ts';
 
 export interface NodeFeatureOptions extends NotingOptions {
@@ -60,9 +61,11 @@ async function readTable(table: Table, options: NodeFeatureOptions): Promise<Nam
     : findFeatureColumns(table, node);
   const features = new FeatureColumns(table, columns, options.decimal);
   const dictionary = new IdDictionary();
+  const readId = idReader(table, [node], options);
   await table.forEachRow((row) => {
-    const id = row.cells[node];
-    if (!id || dictionary.indexOf(id) >= 0) {
+    const id = readId(row.cells[node]);
+    if (!id) return { column: node, fault: 'marks a missing id' };
+    if (dictionary.indexOf(id) >= 0) {
       return { column: node, fault: 'is the id of an earlier row, but each node has one row' };
     }
     const problem = features.push(row);
@@ -75,7 +78,10 @@ async function readTable(table: Table, options: NodeFeatureOptions): Promise<Nam
 /** An array has no ids. Its rows follow the `clusters.csv` of its run, or the ids' own numbers. */
 async function nameRows({ name, path }: ByteInput, rows: number, ids: readonly string[]) {
   if (path?.endsWith('embeddings.npy')) {
-    const clusters = await readLabels(join(dirname(path), 'clusters.csv')).catch(() => undefined);
+    const table = join(dirname(path), 'clusters.csv');
+    const clusters = await readLabels(table, { decimalIds: hasDecimalIds(ids) }).catch(
+      () => undefined,
+    );
     if (clusters?.size === rows) return [...clusters.keys()];
   }
   const fitsFrom = (first: number) =>
@@ -125,7 +131,7 @@ function alignRows(name: string, given: NamedRows, ids: readonly string[]): Matr
   const found = ids.length - missing.length;
   if (missing.length > found) {
     throw new InputError(
-      `${name} has rows for only ${found} of the ${ids.length} nodes. Its ids are ${quoteSome(given.ids, 3)}, and ${quote(ids[missing[0]])} is not among them.`,
+      `${name} has rows for only ${found} of the ${counted(ids.length, 'node')}. Its ids are ${quoteSome(given.ids, 3)}, and ${quote(ids[missing[0]])} is not among them.`,
     );
   }
   const mean = sums.map((sum) => sum / found);
@@ -166,7 +172,10 @@ export function readNodeFeatures(
     const given =
       input.kind === 'npy'
         ? await readArray(input, ids)
-        : await readTable(await openTable(input, kind, options), options);
+        : await readTable(await openTable(input, kind, options), {
+            decimalIds: hasDecimalIds(ids),
+            ...options,
+          });
     const aligned = alignRows(input.name, given, ids);
     for (const note of given.notes) options.onNote?.(note);
     return aligned;

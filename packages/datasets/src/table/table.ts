@@ -1,9 +1,10 @@
-import { InputError } from '@driftgraph/core';
+import { counted, InputError } from '@driftgraph/core';
+import { isKnownName } from '../columns/names.ts';
 import { peek } from '../input/peek.ts';
 import { MOST_ROWS } from '../limits.ts';
 import type { TableOptions } from '../options.ts';
 import { isMissing } from '../values/kind.ts';
-import { counted, quote } from '../wording.ts';
+import { quote } from '../wording.ts';
 import type { Heading, TableKind } from './find-header.ts';
 import { isBlank, mayBeData, type Row, type RowBatches } from './row.ts';
 import { findRowWidth, type RowWidth } from './row-width.ts';
@@ -73,6 +74,12 @@ export class Table {
 
   get width(): number {
     return Number.isFinite(this.#width.most) ? this.#width.most : this.#parts.keys.length;
+  }
+
+  /** Whether the file itself has a header, with a name that is usual or that the user gave. */
+  get hasOwnNames(): boolean {
+    const { header = [], kind } = this.#parts;
+    return header.some((name) => isKnownName(name) || kind.names?.includes(name));
   }
 
   /** Such as `calls.csv, line 14`. */

@@ -56,7 +56,7 @@ const OPTIONS = {
     nodeWeight: amount,
     batchWeight: amount,
   },
-  links: { ...BACKBONE, start: v.string(), candidates: whole, horizon: whole },
+  links: { ...BACKBONE, randomStart: v.boolean(), candidates: whole, horizon: whole },
   forecast: {
     ...COMMON,
     task: v.picklist(['relation', 'entity']),
