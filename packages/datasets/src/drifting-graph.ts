@@ -120,7 +120,7 @@ export function driftingGraph(options: DriftingOptions = {}): DriftingGraph {
   const { changes = [] } = options;
   const random = new Random(options.seed);
   const membership = new Membership(
-    communityBounds(nodes, options.communities ?? 4),
+    communityBounds(nodes, options.communities),
     changes.filter(({ kind }) => kind === 'birth').map(({ community }) => community),
     random,
   );

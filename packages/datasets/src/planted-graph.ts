@@ -11,7 +11,7 @@ export interface PlantedOptions {
   nodes?: number;
   /** Default 20 for each node. */
   events?: number;
-  /** How many of equal size, or their relative sizes, such as `[5, 3, 1]`. Default 4. */
+  /** How many of equal size, or their relative sizes, such as `[5, 3, 1]`. Default 4, if they fit. */
   communities?: number | readonly number[];
   /** The share of events that join two different communities. Default 0.1. */
   mixing?: number;
@@ -28,7 +28,10 @@ export interface LabelledGraph {
 }
 
 /** Community `c` has the seats from `bounds[c]` up to `bounds[c + 1]`, and at least two. */
-export function communityBounds(nodes: number, communities: number | readonly number[]): number[] {
+export function communityBounds(
+  nodes: number,
+  communities: number | readonly number[] = Math.min(4, nodes >> 1),
+): number[] {
   const count = typeof communities === 'number' ? communities : communities.length;
   checkInteger('communities', count, 1, Math.floor(nodes / 2));
   const shares = typeof communities === 'number' ? new Array(count).fill(1) : communities;
@@ -58,7 +61,7 @@ export function plantedGraph(options: PlantedOptions = {}): LabelledGraph {
   const events = checkInteger('events', options.events ?? 20 * nodes, 1, 2 ** 28);
   const mixing = checkNumber('mixing', options.mixing ?? 0.1, 0, 1);
   const skew = checkNumber('skew', options.skew ?? 0, 0, 1);
-  const bounds = communityBounds(nodes, options.communities ?? 4);
+  const bounds = communityBounds(nodes, options.communities);
   const random = new Random(options.seed);
 
   const nodeAt = random.shuffle(Int32Array.from({ length: nodes }, (_, seat) => seat));

@@ -209,3 +209,14 @@ test('a later file is refused where the saved columns would miss its weights', a
   const declined = await load(later, { columns: ['from', 'to', 'time'] });
   expect(await read(later, declined.layout)).toBe('a b 2');
 });
+
+test('ids that differ only in letter case stay apart, and are pointed out', async () => {
+  const { graph, notes } = await load('u,v,t\nAnn,bo,1\nann,bo,2');
+  expect([graph.nodeCount, notes.at(-1)]).toEqual([3, expect.stringMatching('"Ann" and "ann"')]);
+});
+
+test('weights that are all 0 are let go, unless they were asked for', async () => {
+  const text = 'u,v,t,w\na,b,1,0';
+  expect(await read(text)).toBe('a b 1');
+  expect(await read(text, { columns: [1, 2, 3, 4] })).toBe('a b 1 0');
+});

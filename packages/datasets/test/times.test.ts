@@ -154,3 +154,8 @@ test('a date with spaces stays whole between columns that spaces separate', asyn
     86_460, 219_600,
   ]);
 });
+
+test.each(['ms', 'serial'])('nanoseconds are refused as dates in %s', async (timeFormat) => {
+  const reading = load('a b 1700000000000000000', { timeFormat });
+  expect(await refusal(reading)).toMatch('too large to be dates');
+});

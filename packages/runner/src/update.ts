@@ -102,7 +102,11 @@ export async function runUpdate(
       `The model uses node features, and ${path} has new nodes, such as "${newIds[0]}". Give theirs with --features.`,
     );
   }
-  const graph = await withFeatures(loaded.graph, options, context);
+  const usesFeatures = model.graph.nodeFeatures !== undefined;
+  if (!usesFeatures && options.features !== undefined) {
+    onNote?.(`The model keeps no node features, so ${options.features} is not used.`);
+  }
+  const graph = usesFeatures ? await withFeatures(loaded.graph, options, context) : loaded.graph;
 
   const changes = await model.update(graph, { ...options, onProgress, signal });
   stopwatch.add(model.seconds);

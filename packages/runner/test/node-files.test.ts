@@ -25,6 +25,8 @@ test.each(['start', 'features'])(
     expect([...(await loadModel(paths.out)).snapshot().state.start]).toEqual([
       1, 0, 2, 0, 0, 3, 0, 4,
     ]);
+    const again = await runUpdate(paths.out, paths.events, { features: paths.features });
+    expect(again.newEvents).toBe(0);
   },
 );
 

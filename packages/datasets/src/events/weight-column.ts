@@ -3,7 +3,7 @@ import type { Row } from '../table/row.ts';
 import type { Problem, Table } from '../table/table.ts';
 import { NumberColumn } from '../values/number-column.ts';
 
-/** Weights are never negative. A column that the user did not ask for is let go if it has any. */
+/** Weights are never negative. A column that nobody asked for is let go if any is, or all are 0. */
 export class WeightColumn {
   readonly #values: NumberColumn<Float32Array>;
   readonly #column: number;
@@ -33,9 +33,11 @@ export class WeightColumn {
   }
 
   finish(table: Table): Float32Array | undefined {
-    if (!this.#firstNegative) return this.#values.finish(table);
+    const weights = this.#firstNegative ? undefined : this.#values.finish(table);
+    if (weights && (this.#isAskedFor || weights.some((weight) => weight > 0))) return weights;
+    const fault = weights ? 'only zeros' : `negative values, such as ${this.#firstNegative}`;
     table.note(
-      `${table.describeColumn(this.#column)} has negative values, such as ${this.#firstNegative}, so it is not used as a weight. Every event counts once.`,
+      `${table.describeColumn(this.#column)} has ${fault}, so it is not used as a weight. Every event counts once.`,
     );
     return undefined;
   }

@@ -125,7 +125,8 @@ export async function loadFacts(source: Source, options: FactOptions = {}): Prom
   const valid = files?.valid ? await readPart(files.valid, later) : undefined;
   const test = files?.test ? await readPart(files.test, later) : undefined;
 
-  noteLookalikes(train.table, dictionaries.relations.ids, 'relations');
+  for (const [noun, { ids }] of Object.entries(dictionaries))
+    noteLookalikes(train.table, ids, noun);
 
   const counts = files?.counts ? await readCounts(files.counts) : [];
   const [entityNames, relationNames] = await Promise.all(

@@ -37,6 +37,7 @@ const FILE_FAULTS: Record<string, string> = {
 const OTHER_FORMATS: [magic: string, remedy: string][] = [
   ['PK\x03\x04', 'a zip archive, such as an Excel workbook. Save it as CSV, or unpack it'],
   ['\xd0\xcf\x11\xe0', 'an Excel 97 workbook. Save it as CSV'],
+  ['DRIFTGRF', 'a Driftgraph model. Name a table instead'],
   ['\xfd7zXZ\0', 'compressed with xz. Decompress it'],
   ['\x28\xb5\x2f\xfd', 'compressed with Zstandard. Decompress it'],
   ['BZh91AY&', 'compressed with bzip2. Decompress it'],

@@ -26,10 +26,15 @@ export function noteOddIds(table: Table, ids: readonly string[]): void {
   const pointed = new Set(ids.filter((id) => id.endsWith('.0')));
   const twin = pointed.size > 0 && ids.find((id) => pointed.has(`${id}.0`));
   if (twin) table.note(`${quote(twin)} and ${quote(`${twin}.0`)} are read as different ids.`);
+  noteLookalikes(table, ids, 'ids');
 }
+
+/** More names than this were not typed by hand. */
+const MOST_TYPED = 10_000;
 
 /** Points out names that were typed in two ways, such as Sales and sales. */
 export function noteLookalikes(table: Table, names: readonly string[], noun: string): void {
+  if (names.length > MOST_TYPED) return;
   const seen = new Map<string, string>();
   for (const name of names) {
     const plain = name.normalize('NFKC').toLowerCase().replace(/\.$/, '');

@@ -10,6 +10,9 @@ const UNITS = {
 /** The spreadsheet day of 1 January 1970. */
 const SERIAL_EPOCH = 25_569;
 
+/** The end of the year 9999. */
+const LAST_SECOND = 253_402_300_799;
+
 /** From 1979 to 2100, in seconds. */
 const isUnixSeconds = (value: number) => value >= 3e8 && value <= 4.11e9;
 
@@ -85,6 +88,11 @@ export function settleUnit(
     );
   }
   convertTimes(times, format);
+  if (!isOpen && format !== 'number' && times.some((time) => Math.abs(time) > LAST_SECOND)) {
+    throw table.refuse(
+      `${table.describeColumn(column)} has numbers that are too large to be dates under --time-format ${format}.`,
+    );
+  }
   // A later file may spell its dates another way.
   return isOpen && format !== 'number' && format !== 'serial' ? 'date' : format;
 }
