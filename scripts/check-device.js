@@ -1,11 +1,12 @@
 // Checks that training agrees with `wasm` on another device: first the gradient of each operation,
 // and then a step of each model. Usage: scripts/on-device node scripts/check-device.js DEVICE
+// `cuda --on-cpu` checks that device's code where TensorFlow finds no GPU.
 import { fitBackbone } from '../packages/backbone/dist/index.js';
 import { Random } from '../packages/core/dist/index.js';
 import { plantedGraph } from '../packages/datasets/dist/index.js';
 import { fitDecrl } from '../packages/decrl/dist/index.js';
 import { factsFromColumns } from '../packages/temporal-graph/dist/index.js';
-import { Adam, tf, useDevice } from '../packages/tensor/dist/index.js';
+import { Adam, dropout, linear, tf, useDevice } from '../packages/tensor/dist/index.js';
 import { gradientCases } from '../packages/tensor/test/gradient-cases.js';
 import { fitTgc } from '../packages/tgc/dist/index.js';
 import { tgn } from '../packages/tgn/dist/index.js';
@@ -16,11 +17,25 @@ const TOLERANCE = 1e-3;
 const STEPS = 3;
 const DONE = new Error('The steps were taken.');
 
+const small = (x) => tf.mul(x, 0.01);
+/** Large enough to be cut into tiles and parts, or to be handed to TensorFlow. */
+const LARGE_CASES = [
+  ['linear', (x, w, b) => linear(small(x), w, b), [301, 130], [130, 97], [97]],
+  ['long product', (a, b) => small(tf.matMul(a, b, true, true)), [3001, 70], [33, 3001]],
+  ['batched product', (a, b) => small(tf.matMul(a, b)), [3, 130, 90], [3, 90, 101]],
+  ['thin product', (a, b) => small(tf.matMul(a, b, false, true)), [300, 2, 150], [300, 9, 150]],
+  ['weights used twice', (x, w) => small(linear(small(linear(x, w)), w)), [400, 99], [99, 99]],
+  ['long sums', (x) => small(tf.add(tf.sum(x, 0), tf.sum(x))), [70_001, 3]],
+  ['long rows', (x) => tf.add(tf.max(x, 1), tf.mean(x, 1)), [3, 70_001]],
+  ['dropout', (x) => dropout(x, 0.4, 7), [301, 257]],
+  ['convolution', (x, filter) => tf.conv1d(x, filter, 1, 'same'), [9, 50, 3], [3, 3, 4]],
+];
+
 async function operations(device) {
   await useDevice(device);
   const random = new Random(1);
   const results = [];
-  for (const [, operation, ...shapes] of gradientCases) {
+  for (const [, operation, ...shapes] of [...gradientCases, ...LARGE_CASES]) {
     const loss = (...inputs) => tf.sum(tf.sin(operation(...inputs)));
     const draw = (shape) => tf.rand(shape, () => random.normal());
     const gradients = tf.tidy(() => tf.grads(loss)(shapes.map(draw)));
@@ -75,7 +90,7 @@ const CHECKS = {
   TREND: alone(trend()),
   'TGC over TGN': (device) =>
     firstSteps(() => fitTgc(graph, { backbone: tgn(), clusters: 4, device, batchSize: 100 })),
-  'DECRL, paper': decrl({ preset: 'paper', kernels: 4 }),
+  'DECRL, paper': decrl({ preset: 'paper', dimensions: 128, kernels: 4 }),
   'DECRL, relations': decrl({ task: 'relation' }),
   'DECRL, entities': decrl({ task: 'entity' }),
 };
@@ -86,12 +101,16 @@ function difference(expected, actual) {
   return largest(expected.map((value, i) => value - actual[i])) / largest(expected);
 }
 
-const [device = 'native'] = process.argv.slice(2);
+const [device = 'native', flag] = process.argv.slice(2);
+if (flag === '--on-cpu') {
+  await useDevice('native');
+  tf.findBackend('tensorflow').isUsingGpuDevice = true;
+}
 for (const [name, check] of Object.entries(CHECKS)) {
   const expected = await check('wasm');
   const actual = await check(device);
   const worst = Math.max(...expected.map((values, i) => difference(values, actual[i])));
   const verdict = worst <= TOLERANCE ? 'agrees' : 'DIFFERS';
-  console.log(`${name} on the ${tf.getBackend()} backend ${verdict}: ${worst.toExponential(1)}`);
+  console.log(`${name} on ${await useDevice(device)} ${verdict}: ${worst.toExponential(1)}`);
   if (verdict !== 'agrees') process.exitCode = 1;
 }

@@ -1,11 +1,10 @@
 import type { State } from '@driftgraph/core';
-import { adamStep } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
+import * as arrays from './arrays/arrays.ts';
+import { type AdamStep, backend, stepSize } from './arrays/backend.ts';
 import { backpropagate } from './backpropagate.ts';
 import { Parameters } from './parameters.ts';
-import { isWritable, map, onWasm } from './primitives.ts';
-import * as arrays from './wasm/arrays.ts';
-import { wasm } from './wasm/backend.ts';
+import { hasPrimitives, isWritable, map } from './primitives.ts';
 
 export interface AdamOptions {
   /** This times each parameter is added to its gradient, after clipping. Default 0. */
@@ -20,48 +19,41 @@ interface Slot {
   readonly square: tf.Variable;
 }
 
-interface Step {
-  readonly learningRate: number;
-  readonly weightDecay: number;
-  readonly step: number;
-}
-
-/** An idle moment shrinks by 0.9 a step, so it stays normal for this long after a flush. */
-const STEPS_BETWEEN_FLUSHES = 100;
-
 function clippingScale(gradients: (tf.Tensor | undefined)[], limit: number): tf.Tensor {
   const squares = gradients.flatMap((x) => (x ? [map('multiply', [x, x], [])] : []));
   return tf.minimum(1, tf.div(limit, tf.sqrt(tf.addN([tf.scalar(0), ...squares]))));
 }
 
-function updateInPlace(slot: Slot, gradient: tf.Tensor, scale: tf.Tensor | undefined, step: Step) {
+function updateInPlace(
+  slot: Slot,
+  gradient: tf.Tensor,
+  scale: tf.Tensor | undefined,
+  step: AdamStep,
+) {
   const [values, means, squares] = [slot.variable, slot.mean, slot.square].map((variable) => {
     if (!isWritable(variable)) variable.assign(arrays.map('copy', [variable]));
-    return wasm.floats(variable);
+    return backend().floats(variable);
   });
   const own = isWritable(gradient) ? gradient : arrays.map('copy', [gradient]);
-  if (scale && wasm.floats(scale)[0] !== 1) arrays.mapTo(own, 'multiply', [own, scale]);
-  adamStep({ values, means, squares }, wasm.floats(own), { ...step, threads: wasm.threads });
-  if (step.step % STEPS_BETWEEN_FLUSHES > 0) return;
-  // Adding and taking away rounds tiny moments to 0: subnormal numbers are slow on many processors.
-  for (const moment of [slot.mean, slot.square]) {
-    for (const shift of [1e-22, -1e-22]) arrays.mapTo(moment, 'add', [moment, shift]);
-  }
+  const gradients = backend().floats(own);
+  backend().adam(
+    { values, means, squares, gradients, scale: scale && backend().floats(scale) },
+    step,
+  );
 }
 
 function updateAnywhere(
   { variable, mean, square }: Slot,
   gradient: tf.Tensor,
   scale: tf.Tensor | undefined,
-  { learningRate, weightDecay, step }: Step,
+  step: AdamStep,
 ) {
   let total = scale ? tf.mul(gradient, scale) : gradient;
-  if (weightDecay > 0) total = map('multiplyAdd', [variable, weightDecay, total]);
+  if (step.weightDecay > 0) total = map('multiplyAdd', [variable, step.weightDecay, total]);
   mean.assign(map('lerp', [mean, total, 0.1]));
   square.assign(map('lerp', [square, tf.square(total), 0.001]));
-  const size = (learningRate * Math.sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
   variable.assign(
-    map('multiplyAdd', [tf.div(mean, tf.add(tf.sqrt(square), 1e-8)), -size, variable]),
+    map('multiplyAdd', [tf.div(mean, tf.add(tf.sqrt(square), 1e-8)), -stepSize(step), variable]),
   );
 }
 
@@ -91,7 +83,7 @@ export class Adam {
       const { weightDecay = 0, clipNorm } = this.#options;
       const step = { learningRate, weightDecay, step: ++this.#steps };
       const scale = clipNorm === undefined ? undefined : clippingScale(gradients, clipNorm);
-      const update = onWasm() ? updateInPlace : updateAnywhere;
+      const update = hasPrimitives() ? updateInPlace : updateAnywhere;
       for (const [i, gradient] of gradients.entries()) {
         if (gradient) tf.tidy(() => update(this.#slots[i], gradient, scale, step));
       }

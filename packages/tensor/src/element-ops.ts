@@ -1,12 +1,12 @@
 import { deriveSeed } from '@driftgraph/core';
 import { Arena, mapArrays } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
-import { map, onWasm } from './primitives.ts';
+import * as arrays from './arrays/arrays.ts';
+import { wasm } from './devices/wasm.ts';
+import { hasPrimitives, map } from './primitives.ts';
 import { fused } from './tape.ts';
-import * as arrays from './wasm/arrays.ts';
-import { wasm } from './wasm/backend.ts';
 
-/** For the other devices, the kernels draw the factors that `wasm` would apply. */
+/** For `cuda`, the kernels draw the factors that `wasm` would apply. */
 function dropoutMask(shape: number[], rate: number, key: number): tf.Tensor {
   using arena = new Arena();
   const data = arena.float32(tf.util.sizeFromShape(shape));
@@ -21,7 +21,7 @@ export function dropout<T extends tf.Tensor>(x: T, rate: number, seed: number): 
   // The key travels as a float32, which holds 24 bits.
   const key = deriveSeed(seed, 0) >> 7;
   return fused({ x }, (save) => {
-    const mask = onWasm() ? undefined : save({ mask: dropoutMask(x.shape, rate, key) }).mask;
+    const mask = hasPrimitives() ? undefined : save({ mask: dropoutMask(x.shape, rate, key) }).mask;
     const drop = (values: tf.Tensor) =>
       mask ? tf.mul(values, mask) : arrays.map('dropout', [values, rate, key]);
     return { value: drop(x), gradients: (dy) => ({ x: () => drop(dy) }) };

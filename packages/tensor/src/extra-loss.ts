@@ -33,8 +33,7 @@ export async function evaluate(compute: () => tf.Tensor): Promise<Float32Array> 
 
 /**
  * One step down a model's own loss plus an extra one, whose gradient g for the rows z enters as the
- * term Σ z·g. Returns the model's own loss. The tape cannot wait for WebGPU's rows, so `forward`
- * runs twice there and must give the same both times: seed its random numbers.
+ * term Σ z·g. Returns the model's own loss.
  */
 export async function minimiseWithExtra(
   optimiser: Adam,
@@ -43,13 +42,12 @@ export async function minimiseWithExtra(
   extra?: ExtraGradient,
 ): Promise<number> {
   if (!extra) return optimiser.minimise(() => forward().loss, learningRate);
-  const readAhead = tf.getBackend() === 'webgpu' ? await evaluate(() => forward().rows) : undefined;
   const kept: tf.Tensor[] = [];
   try {
     await optimiser.minimise(() => {
       const { loss, rows } = forward();
       kept.push(tf.keep(tf.clone(loss)));
-      const gradient = denseGradient(extra, rows.shape, readAhead ?? rows.dataSync<'float32'>());
+      const gradient = denseGradient(extra, rows.shape, rows.dataSync<'float32'>());
       return tf.add(loss, tf.sum(tf.mul(rows, tf.tensor(gradient, rows.shape))));
     }, learningRate);
     return (await kept[0].data())[0];

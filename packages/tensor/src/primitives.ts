@@ -1,18 +1,19 @@
-// What gradients and fused operations are written in. On `wasm` each is one pass over memory, and
-// adds to `into` if that is given; elsewhere each is made of TensorFlow.js's operations.
+// What gradients and fused operations are written in. On our own backends each is one pass over
+// memory, and adds to `into` if that is given; elsewhere each is made of TensorFlow.js's operations.
 import * as tf from '@tensorflow/tfjs-core';
+import * as arrays from './arrays/arrays.ts';
+import { ArrayBackend } from './arrays/backend.ts';
 import { nativeOp } from './devices/native-op.ts';
 import { isRecording } from './tape.ts';
-import * as arrays from './wasm/arrays.ts';
-import { WASM, wasm } from './wasm/backend.ts';
 
-export type { Entries } from './wasm/arrays.ts';
+export type { Entries } from './arrays/arrays.ts';
 
-/** The kernels record nothing, so they cannot serve while a gradient is itself differentiated. */
-export const onWasm = (): boolean => tf.getBackend() === WASM && !isRecording();
+/** The primitives record nothing, so they cannot serve while a gradient is itself differentiated. */
+export const hasPrimitives = (): boolean => tf.backend() instanceof ArrayBackend && !isRecording();
 
-/** Whether `x` is on `wasm` and no other tensor shares its memory. */
-export const isWritable = (x: tf.Tensor): boolean => onWasm() && wasm.refCount(x.dataId) === 1;
+/** Whether `x` is on one of our backends and no other tensor shares its memory. */
+export const isWritable = (x: tf.Tensor): boolean =>
+  hasPrimitives() && tf.backend().refCount(x.dataId) === 1;
 
 type Operand = arrays.Operand;
 
@@ -59,7 +60,7 @@ export function map(
   const [a, b, c] = operands;
   const sameShape = (x: tf.Tensor) => !shape || tf.util.arraysEqual(x.shape, shape);
   if (operation === 'copy' && !into && typeof a !== 'number' && sameShape(a)) return a;
-  if (onWasm()) return arrays.map(operation, operands, shape, into);
+  if (hasPrimitives()) return arrays.map(operation, operands, shape, into);
   const result = FORMULAS[operation](a, b, c);
   if (!shape || sameShape(result)) return result;
   const common = arrays.commonShape([result], shape);
@@ -75,13 +76,13 @@ export function product(
   options: arrays.ProductOptions,
   into?: tf.Tensor,
 ): tf.Tensor {
-  if (onWasm()) return arrays.product(a, b, options, into);
+  if (hasPrimitives()) return arrays.product(a, b, options, into);
   const out = tf.matMul(a, b, options.transposeA, options.transposeB);
   return options.bias ? tf.add(out, options.bias) : out;
 }
 
 export function slice(x: tf.Tensor, begin: number[], size: number[], into?: tf.Tensor): tf.Tensor {
-  return onWasm() ? arrays.slice(x, begin, size, into) : tf.slice(x, begin, size);
+  return hasPrimitives() ? arrays.slice(x, begin, size, into) : tf.slice(x, begin, size);
 }
 
 /** Zeros of `shape`, with `x` from `begin` on. */
@@ -99,7 +100,7 @@ export function scatter(
   shape: number[],
   into?: tf.Tensor,
 ): tf.Tensor {
-  if (onWasm()) return arrays.scatter(table, entries, shape, into);
+  if (hasPrimitives()) return arrays.scatter(table, entries, shape, into);
   const { from, to, weights } = entries;
   let rows = from ? tf.gather(table, from) : table;
   if (weights) rows = tf.mul(rows, tf.reshape(weights, [weights.size, 1]));

@@ -21,17 +21,12 @@ async function stepOnce() {
   return { loss, gradient, passes, leaked: tf.memory().numTensors - tensors };
 }
 
-const EXPECTED = { loss: 30, gradient: [2, 4, 6 + 12, 8 + 16], leaked: 0 };
-
 test("an extra gradient joins the model's own in one pass, and stays out of the loss", async () => {
   await useDevice('wasm');
-  expect(await stepOnce()).toEqual({ ...EXPECTED, passes: 1 });
-});
-
-test('on a device that cannot be read within the tape, two passes give the same step', async () => {
-  for (const kernel of tf.getKernelsForBackend('cpu'))
-    tf.registerKernel({ ...kernel, backendName: 'webgpu' });
-  tf.registerBackend('webgpu', tf.findBackendFactory('cpu'));
-  await tf.setBackend('webgpu');
-  expect(await stepOnce()).toEqual({ ...EXPECTED, passes: 2 });
+  expect(await stepOnce()).toEqual({
+    loss: 30,
+    gradient: [2, 4, 6 + 12, 8 + 16],
+    passes: 1,
+    leaked: 0,
+  });
 });

@@ -1,10 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { isRecording } from '../tape.ts';
-
-interface NativeBackend extends tf.KernelBackend {
-  readonly binding: Record<'TF_ATTR_TYPE' | 'TF_ATTR_FLOAT' | 'TF_FLOAT', number>;
-  executeSingleOutput(name: string, attributes: object[], inputs: unknown[]): tf.Tensor;
-}
+import { TENSORFLOW, type TensorFlowBackend } from './tensorflow.ts';
 
 /**
  * Runs one of TensorFlow's own float operations, which TensorFlow.js does not offer. Undefined on
@@ -15,8 +11,8 @@ export function nativeOp(
   inputs: unknown[],
   numbers: Record<string, unknown> = {},
 ): tf.Tensor | undefined {
-  if (tf.getBackend() !== 'tensorflow' || isRecording()) return undefined;
-  const backend = tf.backend() as NativeBackend;
+  if (tf.getBackend() !== TENSORFLOW || isRecording()) return undefined;
+  const backend = tf.backend() as TensorFlowBackend;
   const { TF_ATTR_TYPE, TF_ATTR_FLOAT, TF_FLOAT } = backend.binding;
   const attributes = [
     { name: 'T', type: TF_ATTR_TYPE, value: TF_FLOAT },

@@ -1,9 +1,10 @@
 import { checkChoice, InputError } from '@driftgraph/core';
 import { resolveThreads } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
-import { WASM, wasm } from '../wasm/backend.ts';
-import { loadTensorFlow } from './tensorflow.ts';
-import { loadWebGpu } from './webgpu.ts';
+import { loadWebGpu, WEBGPU } from '../webgpu/load.ts';
+import { NATIVE, registerNative } from './native.ts';
+import { loadTensorFlow, TENSORFLOW } from './tensorflow.ts';
+import { WASM, wasm } from './wasm.ts';
 
 export type Device = 'wasm' | 'native' | 'cuda' | 'webgpu';
 
@@ -11,21 +12,21 @@ const DEVICES: readonly Device[] = ['wasm', 'native', 'cuda', 'webgpu'];
 const PACKAGES = {
   native: '@tensorflow/tfjs-node',
   cuda: '@tensorflow/tfjs-node-gpu',
-  webgpu: '@tensorflow/tfjs-backend-webgpu webgpu',
+  webgpu: 'webgpu',
 };
+const BACKENDS = { wasm: WASM, native: NATIVE, cuda: TENSORFLOW, webgpu: WEBGPU };
 
 async function take(device: Device, threads: number, chosenByUser: boolean): Promise<Device> {
-  let [taken, backend] = [device, WASM];
+  let taken = device;
   if (device === 'webgpu') {
     await loadWebGpu(chosenByUser);
-    backend = 'webgpu';
   } else if (device !== 'wasm') {
     const packages = device === 'cuda' ? [PACKAGES.cuda] : [PACKAGES.native, PACKAGES.cuda];
     taken = loadTensorFlow(packages, threads) ? 'cuda' : 'native';
     if (device === 'cuda' && taken !== 'cuda') throw new Error('TensorFlow found no CUDA GPU');
-    backend = 'tensorflow';
+    if (taken === 'native') registerNative(threads);
   }
-  await tf.setBackend(backend);
+  await tf.setBackend(BACKENDS[taken]);
   return taken;
 }
 

@@ -2,7 +2,7 @@ import type { Operation } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
 import { keptShape } from '../shapes.ts';
 import { commonShape, map, mapTo, type Operand, product } from './arrays.ts';
-import { wasm } from './backend.ts';
+import { backend } from './backend.ts';
 import type { Inputs, Kernel } from './kernel.ts';
 
 const unary =
@@ -16,7 +16,7 @@ const binary =
     map(operation, [a, b]);
 
 const test = (operation: Operation, ...operands: Operand[]) =>
-  mapTo(wasm.blank(commonShape(operands), 'bool'), operation, operands);
+  mapTo(backend().blank(commonShape(operands), 'bool'), operation, operands);
 
 function reduce(
   operation: Operation,
@@ -26,7 +26,7 @@ function reduce(
 ): tf.Tensor {
   const axes = tf.util.parseAxisParam(axis, x.shape);
   const kept = keptShape(x.shape, axes);
-  const out = wasm.blank(keepDims ? kept : kept.filter((_, at) => !axes.includes(at)));
+  const out = backend().blank(keepDims ? kept : kept.filter((_, at) => !axes.includes(at)));
   return mapTo(out, operation, [x, other(x.size / out.size)], kept);
 }
 
@@ -98,7 +98,11 @@ export const logicKernels: Record<string, Kernel> = {
   NotEqual: ({ a, b }) => test('equal', test('equal', a, b), 0),
   LogicalAnd: ({ a, b }) => test('multiply', a, b),
   LogicalOr: ({ a, b }) => test('maximum', a, b),
+  Cast: ({ x }, { dtype }: tf.CastAttrs) => {
+    if (dtype !== 'float32') return undefined;
+    return x.dtype === 'bool' ? map('copy', [x]) : tf.clone(x);
+  },
   LogicalNot: ({ x }) => test('equal', x, 0),
   Select: ({ condition, t, e }) =>
-    mapTo(wasm.blank(t.shape, tf.upcastType(t.dtype, e.dtype)), 'select', [condition, t, e]),
+    mapTo(backend().blank(t.shape, tf.upcastType(t.dtype, e.dtype)), 'select', [condition, t, e]),
 };

@@ -1,10 +1,11 @@
-// The kernels' primitives, on tensors. Given `into`, each adds its result to that and returns it.
-import { mapArrays, multiply, type Operation, scatterRows, type View } from '@driftgraph/kernels';
+// The backend's primitives, on tensors. Given `into`, each adds its result to that and returns it.
+import type { Operation } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
-import { wasm } from './backend.ts';
+import { backend, type View } from './backend.ts';
 
 export type Operand = tf.Tensor | number;
 
+const floats = (x: tf.Tensor) => backend().floats(x);
 const { assertAndGetBroadcastShape: broadcast } = tf.backend_util;
 
 /** The shape to which `shape` and all of the operands broadcast. */
@@ -24,7 +25,7 @@ export function viewOf(x: tf.Tensor, rank: number = x.rank, shape: number[] = x.
   for (let axis = shape.length - 1, step = 1; axis >= 0; step *= shape[axis--]) {
     if (shape[axis] !== 1) steps[axis + rank - shape.length] = step || 1;
   }
-  return { data: wasm.floats(x), offset: 0, steps };
+  return { data: floats(x), offset: 0, steps };
 }
 
 /** Writes an operation into `out`, which is taken to have `outShape`. */
@@ -38,7 +39,7 @@ export function mapTo(
   const shape = commonShape(operands, outShape);
   const views = operands.map((x) => (typeof x === 'number' ? x : viewOf(x, shape.length)));
   const target = viewOf(out, shape.length, outShape);
-  mapArrays(operation, shape, target, views, { add, threads: wasm.threads });
+  backend().map(operation, shape, target, views, add);
   return out;
 }
 
@@ -48,13 +49,13 @@ export function map(
   shape: number[] = commonShape(operands),
   into?: tf.Tensor,
 ): tf.Tensor {
-  return mapTo(into ?? wasm.blank(shape), operation, operands, shape, into !== undefined);
+  return mapTo(into ?? backend().blank(shape), operation, operands, shape, into !== undefined);
 }
 
 export function copy(shape: number[], to: View, from: View, add = false): void {
   // Nothing, put into an axis of length 1, would count as an empty sum and clear the target.
   if (shape.includes(0)) return;
-  mapArrays('copy', shape, to, [from], { add, threads: wasm.threads });
+  backend().map('copy', shape, to, [from], add);
 }
 
 /** The part of `x` that starts at `begin`. */
@@ -64,7 +65,7 @@ function partOf(x: tf.Tensor, begin: number[]): View {
 }
 
 export function slice(x: tf.Tensor, begin: number[], size: number[], into?: tf.Tensor): tf.Tensor {
-  const out = into ?? wasm.blank(size, x.dtype);
+  const out = into ?? backend().blank(size, x.dtype);
   copy(size, viewOf(out), partOf(x, begin), into !== undefined);
   return out;
 }
@@ -76,7 +77,7 @@ export function place(out: tf.Tensor, begin: number[], x: tf.Tensor, add = false
 }
 
 export function filled(shape: number[], value: number, dtype?: tf.DataType): tf.Tensor {
-  return mapTo(wasm.blank(shape, dtype), 'copy', [value]);
+  return mapTo(backend().blank(shape, dtype), 'copy', [value]);
 }
 
 export interface ProductOptions {
@@ -104,24 +105,23 @@ export function product(
       ? x
       : map('copy', [x], [...batchShape, ...x.shape.slice(-2)]);
   const stacks = b.rank === 2 && !transposeA;
-  const out = into ?? wasm.blank([...batchShape, rows, columns]);
-  multiply(wasm.floats(out), wasm.floats(batched(a)), wasm.floats(stacks ? b : batched(b)), {
+  const out = into ?? backend().blank([...batchShape, rows, columns]);
+  backend().multiply(floats(out), floats(batched(a)), floats(stacks ? b : batched(b)), {
     rows: stacks ? batches * rows : rows,
     inner,
     columns,
     transposeLeft: transposeA,
     transposeRight: transposeB,
     add: into !== undefined,
-    bias: bias && wasm.floats(bias),
+    bias: bias && floats(bias),
     batches: stacks ? 1 : batches,
-    threads: wasm.threads,
   });
   return out;
 }
 
 /** Row numbers, checked because the primitives would follow a wrong one into other tensors. */
 export function rowList(rows: tf.Tensor, end: number, least = 0): Int32Array {
-  const list = wasm.integers(rows);
+  const list = backend().integers(rows);
   for (let i = 0; i < list.length; i++) {
     if (list[i] < least || list[i] >= end) {
       throw new RangeError(`There is no row ${list[i]} in a table of ${end} rows.`);
@@ -143,16 +143,14 @@ export function scatter(
   shape: number[],
   into?: tf.Tensor,
 ): tf.Tensor {
-  const add = Boolean(into ?? to ?? weights);
-  const out = into ?? (add ? filled(shape, 0) : wasm.blank(shape, table.dtype));
-  scatterRows(wasm.floats(out), wasm.floats(table), {
+  const out = into ?? backend().blank(shape, table.dtype);
+  backend().scatter(floats(out), floats(table), {
     from: from ? rowList(from, table.shape[0]) : null,
     to: to ? rowList(to, shape[0]) : null,
-    weights: weights && wasm.floats(weights),
+    weights: weights && floats(weights),
     count: from?.size ?? table.shape[0],
     width: tf.util.sizeFromShape(shape.slice(1)),
-    add,
-    threads: wasm.threads,
+    add: into !== undefined,
   });
   return out;
 }

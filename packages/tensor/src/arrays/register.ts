@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { floatKernels, logicKernels } from './arithmetic-kernels.ts';
 import { commonShape } from './arrays.ts';
-import { WASM, wasm } from './backend.ts';
+import { type ArrayBackend, backend } from './backend.ts';
 import type { Inputs, Kernel } from './kernel.ts';
 import { layoutKernels } from './layout-kernels.ts';
 
@@ -15,7 +15,6 @@ const SHARE_THEIR_INPUT = ['Identity', 'Reshape', 'ExpandDims'];
 
 /** Adapts one of the `cpu` backend's kernels. */
 function plainKernel({ kernelName, kernelFunc }: tf.KernelConfig): tf.KernelFunc {
-  if (SHARE_THEIR_INPUT.includes(kernelName)) return kernelFunc;
   return ({ inputs, ...rest }) => {
     const { a, b } = (inputs ?? {}) as Inputs;
     // They broadcast a hundred times slower than a copy does.
@@ -30,10 +29,10 @@ function plainKernel({ kernelName, kernelFunc }: tf.KernelConfig): tf.KernelFunc
 
 /** They widen a type by renaming it, but the primitives read the bits. */
 function inOwnType(out: tf.TensorInfo): tf.TensorInfo {
-  const { values, dtype } = wasm.data.get(out.dataId);
-  if (dtype === out.dtype) return out;
-  const converted = wasm.makeTensorInfo(out.shape, out.dtype, values);
-  wasm.disposeData(out.dataId);
+  const stored = backend().data.get(out.dataId);
+  if (stored.dtype === out.dtype) return out;
+  const converted = backend().makeTensorInfo(out.shape, out.dtype, stored.values);
+  backend().disposeData(out.dataId);
   return converted;
 }
 
@@ -43,18 +42,29 @@ function preferring(fast: Kernel, dtypes: tf.DataType[], plain: tf.KernelFunc): 
     for (const name in inputs) {
       if (inputs[name] && !dtypes.includes(inputs[name].dtype)) return plain(call);
     }
+    const first = inputs.x ?? inputs.value ?? inputs[0];
+    if (first?.dtype === 'int32' && !backend().movesIntegers) return plain(call);
     return fast(inputs, call.attrs as never) ?? plain(call);
   };
 }
 
-/** The operations that models spend their time in run on SIMD, and all others as plain JavaScript. */
-export function registerWasmDevice(): void {
-  tf.registerBackend(WASM, () => wasm, ABOVE_CPU_PRIORITY);
+/**
+ * The operations that models spend their time in run on the backend's primitives, and all others
+ * as plain JavaScript, unless `improve` has something better.
+ */
+export function registerArrayBackend(
+  backendName: string,
+  instance: ArrayBackend,
+  improve = (_kernelName: string, plain: tf.KernelFunc): tf.KernelFunc => plain,
+): void {
+  tf.registerBackend(backendName, () => instance, ABOVE_CPU_PRIORITY);
   for (const config of tf.getKernelsForBackend('cpu')) {
     const { kernelName } = config;
-    const plain = plainKernel(config);
+    const plain = SHARE_THEIR_INPUT.includes(kernelName)
+      ? config.kernelFunc
+      : improve(kernelName, plainKernel(config));
     const fast = FAST_KERNELS.find(([kernels]) => kernelName in kernels);
     const kernelFunc = fast ? preferring(fast[0][kernelName], fast[1], plain) : plain;
-    tf.registerKernel({ kernelName, backendName: WASM, kernelFunc });
+    tf.registerKernel({ kernelName, backendName, kernelFunc });
   }
 }

@@ -1,8 +1,7 @@
-import { scatterRows } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
 import { beginnings } from '../shapes.ts';
 import { copy, filled, place, rowList, scatter, slice, viewOf } from './arrays.ts';
-import { wasm } from './backend.ts';
+import { backend } from './backend.ts';
 import type { Inputs, Kernel } from './kernel.ts';
 
 const { sizeFromShape, parseAxisParam } = tf.util;
@@ -14,7 +13,7 @@ function concat(inputs: Inputs, attributes: tf.ConcatAttrs): tf.Tensor | undefin
   const [axis] = parseAxisParam(attributes.axis, shape);
   const shapes = pieces.map((piece) => piece.shape);
   tf.backend_util.assertParamsConsistent(shapes, axis);
-  const out = wasm.blank(tf.backend_util.computeOutShape(shapes, axis), dtype);
+  const out = backend().blank(tf.backend_util.computeOutShape(shapes, axis), dtype);
   const lengths = shapes.map((piece) => piece[axis]);
   for (const [i, begin] of beginnings(lengths, axis, rank).entries()) place(out, begin, pieces[i]);
   return out;
@@ -29,7 +28,7 @@ function split({ x }: Inputs, attributes: tf.SplitVAttrs): tf.Tensor[] {
 
 function transpose({ x }: Inputs, { perm }: tf.TransposeAttrs): tf.Tensor {
   const permute = (items: readonly number[]) => perm.map((axis) => items[axis]);
-  const out = wasm.blank(permute(x.shape), x.dtype);
+  const out = backend().blank(permute(x.shape), x.dtype);
   const view = viewOf(x);
   copy(out.shape, viewOf(out), { ...view, steps: permute(view.steps) });
   return out;
@@ -40,7 +39,7 @@ function tile({ x }: Inputs, { reps }: tf.TileAttrs): tf.Tensor {
   const copies = x.shape.flatMap((length, axis) => [reps[axis], length]);
   const once = x.shape.flatMap((length) => [1, length]);
   const shape = x.shape.map((length, axis) => reps[axis] * length);
-  const out = wasm.blank(shape, x.dtype);
+  const out = backend().blank(shape, x.dtype);
   copy(copies, viewOf(out, copies.length, copies), viewOf(x, copies.length, once));
   return out;
 }
@@ -58,13 +57,14 @@ function gather({ x, indices }: Inputs, attributes: tf.GatherV2Attrs): tf.Tensor
   const [outer, inner] = [x.shape.slice(0, axis), x.shape.slice(axis + 1)];
   const [blocks, length] = [sizeFromShape(outer), x.shape[axis]];
   const picks = rowList(indices, length);
-  const from = blocks === 1 ? indices : wasm.blank([blocks * picks.length], 'int32');
-  const rows = wasm.integers(from);
-  for (let block = 0, at = 0; from !== indices && block < blocks; block++) {
-    for (const pick of picks) rows[at++] = block * length + pick;
-  }
+  const inEachBlock = (_: number, at: number) =>
+    Math.floor(at / picks.length) * length + picks[at % picks.length];
+  const from =
+    blocks === 1
+      ? indices
+      : tf.tensor1d(new Int32Array(blocks * picks.length).map(inEachBlock), 'int32');
   const table = tf.reshape(x, [blocks * length, sizeFromShape(inner)]);
-  const gathered = scatter(table, { from }, [rows.length, sizeFromShape(inner)]);
+  const gathered = scatter(table, { from }, [from.size, sizeFromShape(inner)]);
   return tf.reshape(gathered, [...outer, ...indices.shape, ...inner]);
 }
 
@@ -74,15 +74,13 @@ function segmentSum(
 ): tf.Tensor | undefined {
   if (x.dtype !== 'float32' || segmentIds.rank !== 1) return undefined;
   tf.util.assertShapesMatch(segmentIds.shape, x.shape.slice(0, 1), 'Each row needs a segment.');
-  const out = filled(x.shape.with(0, numSegments), 0);
-  scatterRows(wasm.floats(out), wasm.floats(x), {
-    // Rows with a negative segment are dropped.
+  const out = backend().blank(x.shape.with(0, numSegments));
+  backend().scatter(backend().floats(out), backend().floats(x), {
     to: rowList(segmentIds, numSegments, -Infinity),
     from: null,
     count: segmentIds.size,
     width: sizeFromShape(x.shape.slice(1)),
-    add: true,
-    threads: wasm.threads,
+    add: false,
   });
   return out;
 }
