@@ -74,12 +74,18 @@ importers:
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../packages/temporal-graph
+      '@driftgraph/tensor':
+        specifier: workspace:^
+        version: link:../packages/tensor
       '@driftgraph/tgc':
         specifier: workspace:^
         version: link:../packages/tgc
       '@driftgraph/tgn':
         specifier: workspace:^
         version: link:../packages/tgn
+      '@driftgraph/trend':
+        specifier: workspace:^
+        version: link:../packages/trend
 
   examples:
     dependencies:
