@@ -1,8 +1,10 @@
 // A `paper` step and a whole default run on ICEWS14s, beside PyTorch's DECRL on two threads.
-// `--large` adds the peak memory of one epoch on ICEWS18.
+// `--steps` stops after the steps, and `--large` adds the peak memory of one epoch on ICEWS18.
 import { getDataset, readFacts } from '@driftgraph/datasets';
 import { fitDecrl } from '@driftgraph/decrl';
+import { useDevice } from '@driftgraph/tensor';
 import { alternate, runCli, runPeer } from './harness.ts';
+import { secondsPerStep } from './steps.ts';
 
 const THREADS = 2;
 const [WARM_UP, STEPS] = [2, 30];
@@ -10,31 +12,16 @@ const [WARM_UP, STEPS] = [2, 30];
 const { path } = await getDataset('icews14s');
 const splits = await readFacts(path);
 
-/** The mean of the first steps of a run, or NaN where the device is not installed. */
-async function secondsPerStep(device: string): Promise<number> {
-  const controller = new AbortController();
-  const marks: { done: number; at: number }[] = [];
-  await fitDecrl(splits, {
-    preset: 'paper',
-    device,
-    threads: THREADS,
-    signal: controller.signal,
-    onProgress: ({ phase, done }) => {
-      if (phase !== 'training' || done < WARM_UP) return;
-      marks.push({ done, at: performance.now() / 1000 });
-      if (done >= WARM_UP + STEPS) controller.abort();
-    },
-  }).catch((error) => {
-    if (device === 'wasm' && !controller.signal.aborted) throw error;
-  });
-  const [first, last] = [marks[0], marks[marks.length - 1]];
-  return first ? (last.at - first.at) / (last.done - first.done) : Number.NaN;
-}
+const stepOn = (device: string) => {
+  const run = () => fitDecrl(splits, { preset: 'paper', device, threads: THREADS });
+  return secondsPerStep(run, WARM_UP, STEPS);
+};
+const hasNative = await useDevice('native', { threads: THREADS }).catch(() => false);
 
 let stepsPerEpoch = 0;
 const { peer, ...ours } = await alternate({
-  wasm: () => secondsPerStep('wasm'),
-  native: () => secondsPerStep('native'),
+  wasm: () => stepOn('wasm'),
+  native: () => (hasNative ? stepOn('native') : Number.NaN),
   peer: () => {
     const figures = runPeer('decrl', 'icews14s', '--threads', THREADS);
     stepsPerEpoch = figures.stepsPerEpoch;
@@ -46,6 +33,7 @@ for (const [device, seconds] of Object.entries(ours)) {
   const figure = `${(1000 * seconds).toFixed(0)} ms, ${(seconds / peer).toFixed(2)}× that`;
   console.log(`A paper step on ${device}: ${Number.isNaN(seconds) ? 'not installed' : figure}`);
 }
+if (process.argv.includes('--steps')) process.exit();
 
 const run = runCli('forecast', 'train', path, '--threads', THREADS);
 const peerEpoch = peer * stepsPerEpoch;

@@ -1,8 +1,8 @@
 import { checkInteger, createPacer, type RunOptions, type State } from '@driftgraph/core';
 import type { FactSplits, Facts } from '@driftgraph/temporal-graph';
+import { type DeviceOptions, useDevice } from '@driftgraph/tensor';
 import { takeCensus } from './census.ts';
 import type { CheckpointOptions } from './checkpoint.ts';
-import { type DeviceOptions, takeDevice } from './device.ts';
 import { type Ranker, type Ranks, rankFacts, type Scores, scoresOf } from './evaluate.ts';
 import { createHistory } from './history/history.ts';
 import { DecrlModel } from './model.ts';
@@ -61,7 +61,7 @@ export async function fitDecrl(
   const pace = createPacer(options);
   const { facts, every, timeline, validStart, testStart } = splitPeriods(data, options.every);
   const end = timeline.times.length;
-  const device = await takeDevice(options);
+  const device = await useDevice(options.device, options);
   const batchSize = queriesPerStep(timeline, wanted);
   const { census, clusters, start } = await takeCensus(timeline, validStart, wanted, options);
   const settings = { ...wanted, clusters };

@@ -1,9 +1,8 @@
 import { InputError, type Matrix, type State } from '@driftgraph/core';
 import { type ModelFile, readModelFile, writeModelFile } from '@driftgraph/store';
 import { Facts, factsFromColumns, joinFacts } from '@driftgraph/temporal-graph';
-import { tf } from '@driftgraph/tensor';
+import { type DeviceOptions, tf, useDevice } from '@driftgraph/tensor';
 import type { Census } from './census.ts';
-import { type DeviceOptions, takeDevice } from './device.ts';
 import type { Encoding } from './encoder/encoder.ts';
 import { toMatrix } from './encoder/layers.ts';
 import { createHistory, type History } from './history/history.ts';
@@ -153,7 +152,7 @@ export class DecrlModel {
   }
 
   async #open(options: DeviceOptions): Promise<Network> {
-    await takeDevice(options);
+    await useDevice(options.device, options);
     const network = new Network(this.#timeline, this.#parts.census, this.settings, {
       history: this.#history,
     });

@@ -1,9 +1,9 @@
 import { alignClusters, fuzzyCMeans } from '@driftgraph/clustering';
 import { type Matrix, selectRows } from '@driftgraph/core';
-import { gatherRows, tf } from '@driftgraph/tensor';
+import { gatherRows, tf, toTensor } from '@driftgraph/tensor';
 import type { Settings } from '../settings.ts';
 import { fuse } from './fusion.ts';
-import { toMatrix, toTensor } from './layers.ts';
+import { toMatrix } from './layers.ts';
 import { clusterChange } from './smoothness.ts';
 
 /** One snapshot's clusters, in the order of those before them. */

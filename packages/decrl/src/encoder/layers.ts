@@ -1,6 +1,8 @@
 import type { Matrix } from '@driftgraph/core';
 import { type Dense, dense, type Parameters, tf } from '@driftgraph/tensor';
 
+export { toTensor } from '@driftgraph/tensor';
+
 /** A dense layer whose bias, like its weights, starts uniform within ±1/√inputs. */
 export function affine(
   parameters: Parameters,
@@ -19,8 +21,4 @@ export function leadingRows(table: tf.Tensor2D, count: number): tf.Tensor2D {
 export function toMatrix(table: tf.Tensor2D): Matrix {
   const [rows, columns] = table.shape;
   return { rows, columns, data: table.dataSync<'float32'>() };
-}
-
-export function toTensor({ rows, columns, data }: Matrix): tf.Tensor2D {
-  return tf.tensor2d(data, [rows, columns]);
 }

@@ -8,6 +8,12 @@ import { WASM, wasm } from './wasm.ts';
 
 export type Device = 'wasm' | 'native' | 'cuda' | 'webgpu';
 
+export interface DeviceOptions {
+  /** `wasm` (the default), `native`, `cuda`, `webgpu` or `auto`. */
+  device?: string;
+  threads?: number;
+}
+
 const DEVICES: readonly Device[] = ['wasm', 'native', 'cuda', 'webgpu'];
 const PACKAGES = {
   native: '@tensorflow/tfjs-node',
@@ -33,7 +39,7 @@ async function take(device: Device, threads: number, chosenByUser: boolean): Pro
 /** Makes the whole process compute on a device, and returns the one taken. Call it before making tensors. */
 export async function useDevice(
   name = 'wasm',
-  options: { threads?: number } = {},
+  options: Pick<DeviceOptions, 'threads'> = {},
 ): Promise<Device> {
   const choice = checkChoice('device', name, [...DEVICES, 'auto']);
   wasm.threads = resolveThreads(options.threads);

@@ -4,10 +4,12 @@ export const ARRAYS = 4;
 export const GROUP = 256;
 /** What one dispatch is told, in words: the arrays' places and kinds, and then a shader's own. */
 export const CALL_WORDS = 128;
-export const HEADER_WORDS = 2 * ARRAYS;
+export const HEADER_WORDS: number = 2 * ARRAYS;
 
 /** Where an operand is. A buffer cannot be bound for writing and reading at once. */
-export const [IN_OWN_SLAB, IN_OUTPUT_SLAB, CONSTANT]: readonly number[] = [0, 1, 2];
+export const IN_OWN_SLAB = 0;
+export const IN_OUTPUT_SLAB = 1;
+export const CONSTANT = 2;
 
 const operand = (name: string, binding: number, lane: string) => /* wgsl */ `
 @group(0) @binding(${binding}) var<storage, read> ${name}Slab: array<u32>;
