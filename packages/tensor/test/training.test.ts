@@ -7,8 +7,10 @@ import {
   dense,
   dropout,
   gatherRows,
+  joinParts,
   normalise,
   Parameters,
+  pairLoss,
   tf,
   useDevice,
 } from '@driftgraph/tensor';
@@ -26,7 +28,7 @@ function smallModel(rows = 3) {
     parameters,
     adam,
     step: () => adam.minimise(loss, 0.02),
-    save: async () => ({ ...(await parameters.save()), ...(await adam.save()) }),
+    ...joinParts(parameters, adam),
   };
 }
 
@@ -68,7 +70,7 @@ test('a restored model goes on exactly as the saved one does', async () => {
   const [first, second] = [smallModel(), smallModel()];
   await first.step();
   const state = await first.save();
-  for (const part of [second.parameters, second.adam]) part.restore(state);
+  await second.restore(state);
   for (const model of [first, second]) await model.step();
   expect(await second.save()).toEqual(await first.save());
 });
@@ -101,6 +103,12 @@ test('batchNorm standardises in training, and afterwards uses its running figure
   const x = tf.tensor([[1], [3]]);
   expect(norm(x, true).dataSync()[0]).toBeCloseTo(-1, 4);
   expect(norm(x, false).dataSync()[1]).toBeCloseTo((3 - 0.2) / Math.sqrt(0.9 + 0.2), 4);
+});
+
+test('pairLoss is the weighted cross-entropy of pairs and negatives', () => {
+  const pairs = { signs: Float32Array.of(1, -1), weights: Float32Array.of(1, 2) };
+  const loss = pairLoss(tf.tensor([Math.log(3), Math.log(3)]), pairs);
+  expect(loss.dataSync()[0]).toBeCloseTo(-Math.log(0.75) - 2 * Math.log(0.25), 5);
 });
 
 test('integers are refused where floats are needed', () => {

@@ -1,6 +1,6 @@
 import type { EncoderInputs, PairQueries, Queries, RecentNeighbours } from '@driftgraph/backbone';
 import { type Matrix, selectRows } from '@driftgraph/core';
-import { type Dense, dense, gatherRows, type Parameters, tf } from '@driftgraph/tensor';
+import { type Dense, dense, gatherRows, type Parameters, tf, toTensor } from '@driftgraph/tensor';
 import { type Gru, gru } from './gru.ts';
 import type { Memory } from './memory.ts';
 import { type Attention, type Neighbourhoods, temporalAttention } from './temporal-attention.ts';
@@ -28,8 +28,6 @@ const NO_NEIGHBOUR = -1e9;
 const GAIN_SPEED = 10;
 /** The last layer starts this much smaller than the others, so z starts with z⁰'s structure. */
 const INITIAL_CORRECTION = 0.05;
-
-const tensorOf = ({ rows, columns, data }: Matrix) => tf.tensor2d(data, [rows, columns]);
 
 /** TGN's learned parts. */
 export class Network {
@@ -70,7 +68,7 @@ export class Network {
   /** s ← GRU(latest message, s) */
   updatedMemories(nodes: number[], atKnots: tf.Tensor = this.#time.atKnots()): tf.Tensor {
     const { messages, previous } = this.#sources.memory;
-    const rowsOf = (table: Matrix) => tensorOf(selectRows(table, nodes));
+    const rowsOf = (table: Matrix) => toTensor(selectRows(table, nodes));
     return this.#gru(rowsOf(messages), rowsOf(previous), atKnots);
   }
 
@@ -85,7 +83,7 @@ export class Network {
     const atKnots = this.#time.atKnots();
     const features = tf.tensor2d(inputs.nodeRows(nodes), [nodes.length, inputs.nodeWidth]);
     const startOf = (rows: tf.Tensor) => tf.slice(rows, 0, [-1, inputs.start.columns]);
-    let own: tf.Tensor = tensorOf(selectRows(memory.states, nodes));
+    let own: tf.Tensor = toTensor(selectRows(memory.states, nodes));
     if (trainingSeed !== undefined) own = this.#withFreshMemories(own, nodes, atKnots);
     const { joined, mean } = this.#attend(
       own,
@@ -113,7 +111,7 @@ export class Network {
     const { memory } = this.#sources;
     const fresh = [...new Set(nodes.filter((node) => memory.isFresh(node)))];
     if (fresh.length === 0) return states;
-    const stored = tensorOf(selectRows(memory.current, fresh));
+    const stored = toTensor(selectRows(memory.current, fresh));
     const changes = tf.sub(this.updatedMemories(fresh, atKnots), stored);
     // A last row of zeros is for the other nodes, and the last columns are the node features.
     const table = tf.pad(changes, [

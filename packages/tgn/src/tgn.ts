@@ -10,7 +10,16 @@ import {
   scoreInChunks,
 } from '@driftgraph/backbone';
 import { checkInteger, checkNumber, InputError, nestState, withDefaults } from '@driftgraph/core';
-import { Adam, evaluate, minimiseWithExtra, Parameters, tf, useDevice } from '@driftgraph/tensor';
+import {
+  Adam,
+  evaluate,
+  joinParts,
+  minimiseWithExtra,
+  Parameters,
+  pairLoss,
+  tf,
+  useDevice,
+} from '@driftgraph/tensor';
 import { Memory } from './memory.ts';
 import { Network, type TgnOptions } from './network.ts';
 import { PRESETS, trainingDefaults } from './presets.ts';
@@ -36,8 +45,7 @@ async function createEncoder(context: BackboneContext, options: TgnOptions): Pro
       const queries = batchQueries(batch, Boolean(extraLoss));
       const forward = () => {
         const embeddings = network.embed(queries, stepSeed);
-        const errors = tf.neg(tf.mul(network.decode(embeddings, queries), queries.signs));
-        const loss = tf.sum(tf.mul(tf.softplus(errors), queries.weights));
+        const loss = pairLoss(network.decode(embeddings, queries), queries);
         return { loss, rows: tf.mul(embeddings, inputs.startScale) };
       };
       return minimiseWithExtra(
@@ -71,20 +79,7 @@ async function createEncoder(context: BackboneContext, options: TgnOptions): Pro
       neighbours.observe(events);
       await rememberUntil(Infinity);
     },
-    save: async () => ({
-      ...(await parameters.save()),
-      ...(await optimiser.save()),
-      ...scales.save(),
-      ...neighbours.save(),
-      ...memory.save(),
-    }),
-    restore(state) {
-      for (const part of [parameters, optimiser, scales, neighbours, memory]) part.restore(state);
-    },
-    dispose() {
-      parameters.dispose();
-      optimiser.dispose();
-    },
+    ...joinParts(parameters, optimiser, scales, neighbours, memory),
   };
 }
 

@@ -10,7 +10,16 @@ import {
   scoreInChunks,
 } from '@driftgraph/backbone';
 import { checkInteger, checkNumber, nestState, withDefaults } from '@driftgraph/core';
-import { Adam, evaluate, minimiseWithExtra, Parameters, tf, useDevice } from '@driftgraph/tensor';
+import {
+  Adam,
+  evaluate,
+  joinParts,
+  minimiseWithExtra,
+  Parameters,
+  pairLoss,
+  tf,
+  useDevice,
+} from '@driftgraph/tensor';
 import { HawkesNetwork } from './hawkes-network.ts';
 import { intensity } from './intensity.ts';
 import { nodeDynamics } from './node-dynamics.ts';
@@ -37,14 +46,11 @@ async function createEncoder(context: BackboneContext, options: TrendOptions): P
       const forward = () => {
         const embeddings = network.embed(queries, stepSeed);
         const { logits, adaptation } = intensityOf(embeddings, queries);
-        const pairLosses = tf.add(
-          tf.softplus(tf.neg(tf.mul(logits, queries.signs))),
-          tf.mul(adaptation(), options.adaptationWeight),
-        );
-        const loss = tf.add(
-          tf.sum(tf.mul(pairLosses, queries.weights)),
+        const loss = tf.addN([
+          pairLoss(logits, queries),
+          tf.sum(tf.mul(tf.mul(adaptation(), options.adaptationWeight), queries.weights)),
           tf.mul(dynamicsLoss(embeddings, batch, queries.rows), options.dynamicsWeight),
-        );
+        ]);
         return { loss, rows: tf.mul(embeddings, inputs.startScale) };
       };
       return minimiseWithExtra(
@@ -63,19 +69,7 @@ async function createEncoder(context: BackboneContext, options: TrendOptions): P
         evaluate(() => intensityOf(network.embed(queries, FIXED_SEED), queries).logits),
       ),
     observe: (events) => neighbours.observe(events),
-    save: async () => ({
-      ...(await parameters.save()),
-      ...(await optimiser.save()),
-      ...scales.save(),
-      ...neighbours.save(),
-    }),
-    restore(state) {
-      for (const part of [parameters, optimiser, scales, neighbours]) part.restore(state);
-    },
-    dispose() {
-      parameters.dispose();
-      optimiser.dispose();
-    },
+    ...joinParts(parameters, optimiser, scales, neighbours),
   };
 }
 
