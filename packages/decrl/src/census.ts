@@ -1,8 +1,9 @@
-import { type Matrix, type RunOptions, rowOf } from '@driftgraph/core';
+import type { Matrix, RunOptions } from '@driftgraph/core';
 import { spectral } from '@driftgraph/embed';
 import { TemporalGraph } from '@driftgraph/temporal-graph';
-import { leanTowards, startByDegree } from './encoder/base-tables.ts';
+import { startByDegree } from './encoder/base-tables.ts';
 import { clusterGlobally } from './encoder/global-graph.ts';
+import { placeEntities } from './origins.ts';
 import type { Settings } from './settings.ts';
 import type { Timeline } from './timeline.ts';
 
@@ -52,7 +53,7 @@ export async function takeCensus(
   const start = startByDegree(degrees, dimensions, run.seed ?? 0);
   if (preset === 'default' && !without.includes('decrl')) {
     const positions = await spectral(graph, { ...run, dimensions, regularisation: 0.5 });
-    leanTowards(start, degrees, (entity) => rowOf(positions, placeOf[entity]));
+    placeEntities(start, positions, placeOf);
   }
   return { census: { degrees, relationCounts, globalClusters }, clusters, start };
 }

@@ -1,5 +1,6 @@
 import { createMatrix, deriveSeed, type Matrix, rowOf, type State } from '@driftgraph/core';
-import { dropout, gatherRows, Parameters, tf } from '@driftgraph/tensor';
+import { dropout, gatherRows, Parameters, stopGradient, tf } from '@driftgraph/tensor';
+import { withAnalogues } from './analogues.ts';
 import type { Census } from './census.ts';
 import type { Drop } from './decoder.ts';
 import { withNewcomers } from './encoder/base-tables.ts';
@@ -12,6 +13,7 @@ import { entityPrior } from './history/entity-prior.ts';
 import { createHistory, type History } from './history/history.ts';
 import { RelationHistory } from './history/relation-history.ts';
 import { relationPrior } from './history/relation-prior.ts';
+import { originsFrom } from './origins.ts';
 import { paperEntityHead, paperRelationHead } from './paper-head.ts';
 import type { Batch, Queries } from './queries.ts';
 import type { Settings } from './settings.ts';
@@ -33,6 +35,7 @@ export class Network implements Disposable {
   readonly #settings: Settings;
   readonly #head: Head;
   readonly #encoder?: ReturnType<typeof createEncoder>;
+  readonly #originsAt?: ReturnType<typeof originsFrom>;
 
   constructor(
     timeline: Timeline,
@@ -52,10 +55,12 @@ export class Network implements Disposable {
     const { preset, task } = settings;
     if (preset === 'default') {
       const past = history ?? createHistory(timeline, census, task);
-      this.#head =
+      const prior =
         past instanceof RelationHistory
           ? relationPrior(parameters, past, timeline)
-          : entityPrior(parameters, past, timeline, settings);
+          : entityPrior(parameters, past, timeline);
+      this.#head = withAnalogues(prior, parameters, timeline, task);
+      this.#originsAt = originsFrom(past.bySubject, census.degrees);
     } else if (task === 'relation') this.#head = paperRelationHead(parameters, census, settings);
     else this.#head = paperEntityHead(parameters, timeline.graph.nodeCount, settings);
   }
@@ -70,24 +75,32 @@ export class Network implements Disposable {
 
   /** DECRL's vectors for `snapshot`, from those before it. The entities must all differ. */
   encode(snapshot: number, entities: ArrayLike<number>): Encoding | undefined {
-    return this.#encoder?.(planWindow(this.#timeline, snapshot, entities, this.#settings));
+    const window = planWindow(this.#timeline, snapshot, entities, this.#settings);
+    return this.#encoder?.(window, this.#originsAt?.(snapshot, window.entities));
   }
 
   /** Equations 16 and 17. With a seed for its dropout it is the loss of training, else of evaluation. */
   loss(batch: Batch, seed?: number): tf.Tensor {
-    const { values, shortlist, encoding } = this.#forward(batch, seed);
+    const { values, prior, shortlist, encoding } = this.#forward(batch, seed);
     const [rows, columns] = values.shape;
     const cells = batch.answers.map((answer, at) => {
       const row = batch.rows[at];
-      return row * columns + (shortlist?.columnOf(row, answer) ?? answer);
+      const column = shortlist?.entitiesOf(row).indexOf(answer) ?? answer;
+      return row * columns + (column < 0 ? columns - 1 : column);
     });
     const ofAnswers = (all: tf.Tensor) => gatherRows(tf.reshape(all, [all.size, 1]), cells);
-    const loss = this.#isBinary
-      ? tf.div(tf.sub(tf.sum(tf.softplus(values)), tf.sum(ofAnswers(values))), rows)
-      : tf.neg(tf.mean(ofAnswers(tf.logSoftmax(values))));
-    if (!encoding) return loss;
+    const lossOf = (logits: tf.Tensor) =>
+      this.#isBinary
+        ? tf.div(tf.sub(tf.sum(tf.softplus(logits)), tf.sum(ofAnswers(logits))), rows)
+        : tf.neg(tf.mean(ofAnswers(tf.logSoftmax(logits))));
+    const events = lossOf(values);
+    if (!encoding) return events;
     const changes = encoding.clusters.flatMap(({ change }) => change ?? []);
-    return withSmoothness(loss, changes, this.#settings);
+    const loss = withSmoothness(events, changes, this.#settings);
+    if (!prior) return loss;
+    // The prior's own loss gives its gradient, and adds nothing to the value.
+    const own = lossOf(prior);
+    return tf.add(loss, tf.sub(own, stopGradient(own)));
   }
 
   score(queries: Queries): Scorer {
@@ -120,10 +133,8 @@ export class Network implements Disposable {
       encoding = this.encode(queries.snapshot, wanted.items);
       return encoding as Encoding;
     };
-    // Half of the relation prior's steps go without DECRL: it must not lean on it, and they are quick.
-    const { preset, task } = this.#settings;
-    const alone =
-      preset === 'default' && task === 'relation' && seed !== undefined && seed % 2 !== 0;
+    // The default's DECRL learns enough from half of the steps, and the others are quick.
+    const alone = this.#settings.preset === 'default' && seed !== undefined && seed % 2 !== 0;
     const logits = this.#head(queries, this.#encoder && !alone ? encode : undefined, drop);
     return { ...logits, encoding };
   }

@@ -16,6 +16,13 @@ export interface Batch extends Queries {
   readonly answers: Int32Array;
 }
 
+/** In the relation task, the row of each query's (o, ?, s). */
+export function mirrorsOf({ subjects, givens }: Queries): Int32Array {
+  const keyOf = (subject: number, object: number) => subject * 2 ** 26 + object;
+  const rows = new Map(Array.from(subjects, (subject, row) => [keyOf(subject, givens[row]), row]));
+  return givens.map((object, row) => rows.get(keyOf(object, subjects[row])) as number);
+}
+
 /** A snapshot's queries, dealt evenly into batches of about `size` at most. */
 export function batchesAt(timeline: Timeline, snapshot: number, task: Task, size: number): Batch[] {
   const { graph, relations, offsets } = timeline;

@@ -69,7 +69,6 @@ const DEFAULT: Settings = {
   clusters: 8,
   window: 2,
   layers: 1,
-  kernels: 4,
   smoothness: 0.02,
   ownEvents: true,
   dropout: 0.3,

@@ -1,4 +1,5 @@
 import { checkMemory } from '@driftgraph/kernels';
+import { MOST_ANALOGUES } from './analogues.ts';
 import { MOST_FACTS } from './encoder/window.ts';
 import type { Settings } from './settings.ts';
 import type { Timeline } from './timeline.ts';
@@ -15,7 +16,8 @@ export function queriesPerStep(
 ): number {
   const { dimensions, kernels, window, layers, task, clusters } = settings;
   const scoresAll = task === 'entity' && settings.preset === 'paper';
-  const widest = Math.max(dimensions * kernels, 2 * relationCount, scoresAll ? graph.nodeCount : 0);
+  const inner = settings.preset === 'paper' ? dimensions * kernels : MOST_ANALOGUES;
+  const widest = Math.max(inner, 2 * relationCount, scoresAll ? graph.nodeCount : 0);
   const queries = Math.max(Math.min(settings.batchSize, Math.floor(MOST_CELLS / widest)), 2);
 
   const largest = offsets.reduce((most, end, t) => Math.max(most, end - (offsets[t - 1] ?? 0)), 0);
@@ -23,7 +25,7 @@ export function queriesPerStep(
   const entities = scoresAll || settings.fitAll ? graph.nodeCount : queries + (window * active) / 2;
   const rows = Math.min(entities, graph.nodeCount) + 2 * relationCount + clusters ** 2;
   const values =
-    COPIES.baseTable * dimensions * (graph.nodeCount + dimensions * kernels) +
+    COPIES.baseTable * dimensions * (graph.nodeCount + inner) +
     (COPIES.windowRow + 4 * layers) * window * rows * dimensions +
     COPIES.queryTable * Math.min(queries, largest) * widest;
   checkMemory(4 * values, 0, 'Use the default preset, fewer dimensions or a shorter window.');

@@ -1,3 +1,4 @@
+import { Random } from '@driftgraph/core';
 import { plantedFacts } from '@driftgraph/datasets';
 import { fitDecrl } from '@driftgraph/decrl';
 import { factsFromColumns, factsFromRecords, joinFacts } from '@driftgraph/temporal-graph';
@@ -72,6 +73,33 @@ test.each(['relation', 'entity'])(
     expect(epochs).toHaveLength(8);
   },
 );
+
+test.each(['relation', 'entity'])(
+  'the prior of the %s task learns the same weights with DECRL as without it',
+  async (task) => {
+    const priorOf = async (without) => {
+      const { model } = await fitDecrl(planted, { ...SMALL, task, without, epochs: 1 });
+      return Object.entries(model.toFile().arrays).filter(([name]) => name.includes('/prior.'));
+    };
+    const alone = await priorOf(['decrl']);
+    expect(alone.length).toBeGreaterThan(5);
+    expect(await priorOf([])).toEqual(alone);
+  },
+);
+
+test('DECRL forecasts for a pair what others of its bloc have just begun to do', async () => {
+  const random = new Random(1);
+  const member = (bloc) => `${bloc * 100 + random.below(20)}`;
+  const rows = Array.from({ length: 20 * 30 }, (_, at) => {
+    const [time, bloc] = [Math.floor(at / 30), at % 3];
+    const relation = (5 * Math.floor((time + bloc) / 3) + 3 * bloc) % 8;
+    return fact(member(bloc), `r${relation}`, member(bloc), time);
+  });
+  const options = { ...SMALL, learningRate: 0.03, epochs: 3 };
+  const forwardWithout = async (without) =>
+    (await fitDecrl(factsFromRecords(rows), { ...options, without })).valid.forward.raw.mrr;
+  expect(await forwardWithout([])).toBeGreaterThan((await forwardWithout(['decrl'])) + 0.1);
+});
 
 test('DECRL alone learns which relations join which blocs', async () => {
   const options = { ...SMALL, preset: 'paper', learningRate: 0.03, dropout: 0, epochs: 12 };

@@ -5,7 +5,7 @@ import { rowOf } from '@driftgraph/core';
 import { plantedFacts } from '@driftgraph/datasets';
 import { type DecrlModel, fitDecrl, loadDecrl } from '@driftgraph/decrl';
 import { scoreClustering } from '@driftgraph/eval';
-import { factsFromRecords } from '@driftgraph/temporal-graph';
+import { factsFromRecords, joinFacts } from '@driftgraph/temporal-graph';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { fact, MODELS, SMALL } from './samples.ts';
 
@@ -85,7 +85,7 @@ describe('a trained model', () => {
   });
 });
 
-test('memberships find planted blocs, which keep their numbers through time', async () => {
+test('memberships find planted blocs, which keep their numbers and take in newcomers', async () => {
   const busy = plantedFacts({ snapshots: 8, factsPerSnapshot: 300, blocs: 3 });
   const { model } = await fitDecrl(busy, { ...SMALL, clusters: 3, epochs: 1 });
   const [planted, found] = [[], []];
@@ -100,6 +100,19 @@ test('memberships find planted blocs, which keep their numbers through time', as
   expect(found).toHaveLength(8 * 60);
   // One matching of clusters to blocs has to serve for all of the snapshots.
   expect(scoreClustering(planted, found).acc).toBeGreaterThan(0.8);
+
+  // Newcomers meet one bloc each, and then fall silent for longer than the window.
+  const meetings = [0, 1, 2, 3, 4, 5].map((met) => fact(`new${met % 3}`, 'r1', `e${met}`, 8));
+  const later = plantedFacts({ snapshots: 12, factsPerSnapshot: 300, blocs: 3 }).slice(9 * 300);
+  const newer = model.withFacts(joinFacts(factsFromRecords(meetings), later)).model;
+  const entities = ['new0', 'new1', 'new2', 'e0', 'e1', 'e2'];
+  for await (const { memberships } of newer.memberships({ entities, snapshots: 1 })) {
+    const blocs = entities.map((_, row) =>
+      rowOf(memberships, row).findIndex((share) => share > 0.5),
+    );
+    expect(blocs.slice(0, 3)).toEqual(blocs.slice(3));
+    expect(new Set(blocs).size).toBe(3);
+  }
 });
 
 // Never write these files again: they stand for the models that users have saved.

@@ -13,25 +13,6 @@ export function startByDegree(degrees: Int32Array, width: number, seed: number):
   return table;
 }
 
-/** At this degree an entity's own position weighs as much as its random row. */
-const TRUSTED_DEGREE = 20;
-/** Only a row's direction is used, so a longer one learns more slowly, and less by heart. */
-const LENGTH = 40;
-
-/** Moves each row of E0 towards the entity's position in the graph, as far as its degree warrants. */
-export function leanTowards(
-  table: Matrix,
-  degrees: Int32Array,
-  positionOf: (entity: number) => Float32Array,
-): void {
-  degrees.forEach((degree, entity) => {
-    if (degree === 0) return;
-    const [row, position] = [rowOf(table, entity), positionOf(entity)];
-    const trust = degree / (degree + TRUSTED_DEGREE);
-    row.set(row.map((value, i) => LENGTH * (value + trust * (position[i] - value))));
-  });
-}
-
 /** E0 for `count` entities. Those not seen in training get the least-connected ones' mean row. */
 export function withNewcomers(trained: Matrix, degrees: Int32Array, count: number): Matrix {
   const least = degrees.reduce((low, degree) => (degree ? Math.min(low, degree) : low), Infinity);

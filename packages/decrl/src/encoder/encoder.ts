@@ -1,6 +1,7 @@
 import type { Matrix } from '@driftgraph/core';
 import { gatherRows, normalise, type Parameters, tf } from '@driftgraph/tensor';
 import type { Census } from '../census.ts';
+import type { Origins } from '../origins.ts';
 import type { Settings } from '../settings.ts';
 import { clusterMessagePassing } from './cluster-graph.ts';
 import { correlationEncoder } from './correlation-encoder.ts';
@@ -18,8 +19,6 @@ export interface Encoding {
   readonly entities: tf.Tensor2D;
   /** Q̄, a row for each directed relation. */
   readonly relations: tf.Tensor2D;
-  /** n(E0), a row for every entity. */
-  readonly base: tf.Tensor2D;
   /** Each snapshot's clusters, oldest first. */
   readonly clusters: Clusters[];
 }
@@ -30,7 +29,7 @@ export function createEncoder(
   settings: Settings,
   { relationCounts, globalClusters }: Census,
   start: Matrix,
-): (window: Window) => Encoding {
+): (window: Window, origins?: Origins) => Encoding {
   const { dimensions: width } = settings;
   const baseEntities = parameters.create<tf.Rank.R2>('entities', [start.rows, width], start.data);
   const baseRelations = parameters.create<tf.Rank.R2>('relations', [relationCounts.length, width], {
@@ -46,11 +45,11 @@ export function createEncoder(
   const attendEntities = temporalAttention(parameters, 'entityAttention', width);
   const attendRelations = temporalAttention(parameters, 'relationAttention', width);
 
-  return (window) => {
+  return (window, origins) => {
     const base = normalise<tf.Tensor2D>(baseEntities);
     const global = centresOf(base);
-    let entities = gatherRows(base, window.entities);
     let relations = normalise<tf.Tensor2D>(baseRelations);
+    let entities = origins?.(base, relations) ?? gatherRows(base, window.entities);
     const clusters: Clusters[] = [];
     const entityStates: tf.Tensor2D[] = [];
     const relationStates: tf.Tensor2D[] = [];
@@ -71,7 +70,6 @@ export function createEncoder(
     return {
       entities: attendEntities(entityStates, code),
       relations: attendRelations(relationStates, code),
-      base,
       clusters,
     };
   };

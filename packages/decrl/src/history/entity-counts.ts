@@ -1,17 +1,20 @@
 import type { Scorer } from '../head.ts';
 import type { Queries } from '../queries.ts';
 import { inverseOf, type Timeline } from '../timeline.ts';
-import { decayTable, type EventGroups, groupEvents, halfLife, Tally } from './tally.ts';
+import { decayTable, type EventGroups, groupEvents, halfLife, SCALES, Tally } from './tally.ts';
 
 const DECAYS = [halfLife(1), halfLife(7), (age: number) => age ** -0.6, halfLife(300)];
+export const FAST = 0;
 /** The scale of the baseline. */
 export const POWER = 2;
+export const SLOW = 3;
 /** Keeps every entity possible, and orders those that share no past with the query. */
 const FLOOR = 1e-3;
 
 /** The decayed counts of objects before one query (s, r, ?) at a time, and the baseline they give. */
 export class EntityCounts {
   readonly bySubject: EventGroups;
+  readonly byRelation: EventGroups;
   /** The objects of (s, r), of (s, inverse of r), of s, of r and of all events. */
   readonly exact: Tally;
   readonly reverse: Tally;
@@ -19,7 +22,7 @@ export class EntityCounts {
   readonly ofRelation: Tally;
   readonly overall: Tally;
   readonly #timeline: Timeline;
-  readonly #byRelation: EventGroups;
+  readonly #weights: Float64Array;
   #snapshot = -1;
   #relation = -1;
 
@@ -27,7 +30,8 @@ export class EntityCounts {
     const weights = decayTable(timeline, DECAYS);
     const tally = () => new Tally(timeline.graph.nodeCount, weights);
     this.#timeline = timeline;
-    this.#byRelation = groupEvents(timeline, 'relation');
+    this.#weights = weights;
+    this.byRelation = groupEvents(timeline, 'relation');
     this.bySubject = groupEvents(timeline, 'subject');
     this.exact = tally();
     this.reverse = tally();
@@ -42,7 +46,7 @@ export class EntityCounts {
       this.overall.readAll(this.#timeline, this.#timeline.graph.targets, snapshot);
     }
     if (snapshot !== this.#snapshot || relation !== this.#relation) {
-      this.ofRelation.read(this.#byRelation, 'objects', relation, snapshot);
+      this.ofRelation.read(this.byRelation, 'objects', relation, snapshot);
     }
     [this.#snapshot, this.#relation] = [snapshot, relation];
     const { objects, relations, snapshots, before } = this.bySubject;
@@ -59,6 +63,11 @@ export class EntityCounts {
       if (relations[at] === relation) exact.add(objects[at], age);
       else if (relations[at] === inverse) reverse.add(objects[at], age);
     }
+  }
+
+  /** What an event of this age counts at the baseline's scale. */
+  powerWeight(age: number): number {
+    return this.#weights[SCALES * age + POWER];
   }
 
   /** Counts of (s, r, o), plus P(o | s), plus half of P(o | r). */

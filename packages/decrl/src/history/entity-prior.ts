@@ -1,31 +1,26 @@
 import { type Matrix, rowOf } from '@driftgraph/core';
-import { dense, gatherRows, type Parameters, sparseProduct, tf } from '@driftgraph/tensor';
-import { convTransE, type Drop } from '../decoder.ts';
-import { toTensor } from '../encoder/layers.ts';
-import type { Encode, Head, Logits, Scorer } from '../head.ts';
-import { Numbering } from '../numbering.ts';
-import type { Queries } from '../queries.ts';
-import type { Settings } from '../settings.ts';
-import type { Timeline } from '../timeline.ts';
 import {
-  AGE_BANDS,
-  type EntityHistory,
-  FEATURES,
-  QUERY_FEATURES,
-  SHORTLIST,
-} from './entity-history.ts';
+  dense,
+  gatherRows,
+  type Parameters,
+  sparseProduct,
+  tf,
+  toTensor,
+} from '@driftgraph/tensor';
+import type { Drop } from '../decoder.ts';
+import type { Logits, Prior, Scorer } from '../head.ts';
+import type { Timeline } from '../timeline.ts';
+import { AGE_BANDS, FEATURE_UNIT, FEATURES } from './candidate-features.ts';
+import { type EntityHistory, QUERY_FEATURES, SHORTLIST } from './entity-history.ts';
 
-const HIDDEN = 32;
+const HIDDEN = 48;
 const QUERY_WIDTH = 64;
 
 /** The shortlist's probabilities, with the last column shared among the others by their counts. */
 function shortlistOf(candidates: Int32Array, count: () => Scorer): Logits['shortlist'] {
   const listOf = (row: number) => candidates.subarray(row * SHORTLIST, (row + 1) * SHORTLIST);
   return {
-    columnOf: (row, entity) => {
-      const place = listOf(row).indexOf(entity);
-      return place < 0 ? SHORTLIST : place;
-    },
+    entitiesOf: listOf,
     expand: (probabilities: Matrix) => {
       const counts = count();
       return (row) => {
@@ -46,75 +41,65 @@ function shortlistOf(candidates: Int32Array, count: () => Scorer): Logits['short
 }
 
 /**
- * A head for (s, r, ?). A small network reads each shortlisted candidate's counts and its latest
- * events with the subject, and corrects the logarithm of the counting baseline.
+ * The prior for (s, r, ?). A small network reads each shortlisted candidate's features, the words in
+ * its name and its latest events with the subject, and corrects the logarithm of the counting baseline.
  */
 export function entityPrior(
   parameters: Parameters,
   history: EntityHistory,
   { relationCount }: Timeline,
-  settings: Settings,
-): Head {
-  const { dimensions } = settings;
-  const decode = convTransE(parameters, settings);
+): Prior {
+  const { words } = history;
   const layer = (name: string, inputs: number, outputs: number, start = {}) =>
     dense(parameters, `prior.${name}`, inputs, outputs, start);
   const table = (name: string, rows: number, width: number) =>
     parameters.create<tf.Rank.R2>(`prior.${name}`, [rows, width], { normal: 0.05 });
   const asked = table('asked', 2 * relationCount, QUERY_WIDTH);
-  const words = table('words', history.words.tableRows, QUERY_WIDTH);
+  const subjectWords = table('subjectWords', words.tableRows, QUERY_WIDTH);
+  const candidateWords = table('candidateWords', words.tableRows, HIDDEN);
   const latest = table('latest', 2 * relationCount * AGE_BANDS, HIDDEN);
   const fromTotals = layer('totals', QUERY_FEATURES, QUERY_WIDTH);
-  const fromReading = layer('reading', dimensions, QUERY_WIDTH);
-  const fromCounts = layer('counts', FEATURES, HIDDEN, { bias: false });
+  const fromFeatures = layer('features', FEATURES, HIDDEN, { bias: false });
+  const fromRivals = layer('rivals', HIDDEN, QUERY_WIDTH);
+  const toLatestGates = layer('latestGates', QUERY_WIDTH, HIDDEN, { bias: 1 });
+  const toWordGates = layer('wordGates', QUERY_WIDTH, HIDDEN);
   const toOffsets = layer('offsets', QUERY_WIDTH, HIDDEN);
   const toWeights = layer('weights', QUERY_WIDTH, HIDDEN, { weights: { normal: 0.01 } });
   const toRest = layer('rest', QUERY_WIDTH, 1, { weights: 0 });
-  const toProbe = layer('probe', dimensions, dimensions, { weights: 0 });
 
-  /** Candidates go by their base vectors, which spares encoding thousands of them. */
-  function read({ subjects, givens }: Queries, encode: Encode, drop?: Drop) {
-    const wanted = new Numbering();
-    const rows = wanted.rowsOf(subjects);
-    const { entities, relations, base } = encode(wanted);
-    return {
-      queries: decode(gatherRows(entities, rows), gatherRows(relations, givens), drop),
-      candidates: base,
-    };
-  }
-
-  return (queries, encode, drop) => {
-    const reading = encode && read(queries, encode, drop);
-    const past = history.read(queries);
+  return (queries, dropout) => {
+    const past = dropout ? history.recall(queries) : history.read(queries);
+    const drop: Drop = dropout ?? ((x) => x);
     const rows = queries.subjects.length;
-    const bySlot = (slots: tf.Tensor2D) => tf.reshape(slots, [rows, SHORTLIST, slots.shape[1]]);
-    const dotEach = (slots: tf.Tensor, probes: tf.Tensor) =>
-      tf.reshape<tf.Rank.R2>(tf.matMul(tf.expandDims(probes, 1), slots, false, true), [
-        rows,
-        SHORTLIST,
-      ]);
+    const slots = rows * SHORTLIST;
+    const bySlot = (values: tf.Tensor) => tf.reshape(values, [rows, SHORTLIST, HIDDEN]);
+    const forEachSlot = (values: tf.Tensor) => tf.expandDims(values, 1);
 
-    const parts = [
+    const question = tf.addN([
       gatherRows<tf.Tensor2D>(asked, queries.givens),
       fromTotals(toTensor(past.queryFeatures)),
-      sparseProduct(words, history.words.links(queries.subjects), rows),
-    ];
-    if (reading) parts.push(fromReading(reading.queries));
-    const active = tf.relu(tf.addN(parts));
-    const query = drop?.(active) ?? active;
-    const evidence = tf.add<tf.Tensor2D>(
-      fromCounts(toTensor(past.features)),
-      sparseProduct(latest, past.latest, rows * SHORTLIST),
-    );
-    const hidden = tf.relu(tf.add(bySlot(evidence), tf.expandDims(toOffsets(query), 1)));
-    let corrections = dotEach(hidden, toWeights(query));
-    if (reading) {
-      const listed = past.candidates.map((entity) => Math.max(entity, 0));
-      const vectors = bySlot(gatherRows(reading.candidates, listed));
-      corrections = tf.add(corrections, dotEach(vectors, toProbe(reading.queries)));
-    }
+      sparseProduct(subjectWords, words.links(queries.subjects), rows),
+    ]);
+    const query = drop(tf.relu(question));
+    const features = tf.tensor2d(new Float32Array(past.features), [slots, FEATURES]);
+    const meetings = sparseProduct(latest, past.latest, slots);
+    const names = sparseProduct(drop(candidateWords), words.links(past.candidates), slots);
+    const evidence = tf.addN([
+      tf.add(bySlot(fromFeatures(tf.mul(features, FEATURE_UNIT))), forEachSlot(toOffsets(query))),
+      tf.mul(bySlot(meetings), forEachSlot(toLatestGates(query))),
+      tf.mul(bySlot(names), forEachSlot(toWordGates(query))),
+    ]);
+    const hidden = tf.relu(evidence);
+
+    // How the evidence is weighed depends on what the likeliest candidates have to show.
+    const baseline = toTensor(past.baseline);
+    const chances = tf.softmax(tf.slice(baseline, [0, 0], [rows, SHORTLIST]));
+    const rivals = tf.reshape(tf.matMul(forEachSlot(chances), hidden), [rows, HIDDEN]);
+    const informed = drop(tf.relu(tf.add(question, fromRivals(rivals))));
+    const corrections = tf.matMul(forEachSlot(toWeights(informed)), hidden, false, true);
+    const columns = [tf.reshape(corrections, [rows, SHORTLIST]), toRest(informed)];
     return {
-      values: tf.add(toTensor(past.baseline), tf.concat([corrections, toRest(query)], 1)),
+      values: tf.add(baseline, tf.concat(columns, 1)),
       shortlist: shortlistOf(past.candidates, () => history.count(queries)),
     };
   };

@@ -51,9 +51,10 @@ export class NameWords {
     return sum;
   }
 
-  /** From words to the positions of the entities that bear them. */
+  /** From words to the positions of the entities that bear them. An entity of −1 has none. */
   links(entities: ArrayLike<number>): Links {
     for (let row = 0; row < entities.length; row++) {
+      if (entities[row] < 0) continue;
       const words = this.#words[entities[row]];
       for (const word of words) this.#links.add(word, row, words.length ** -0.5);
     }

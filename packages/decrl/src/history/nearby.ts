@@ -9,22 +9,37 @@ export function best(items: number[], count: number, score: (item: number) => nu
 }
 
 /** A few places that one step of a walk can lead to, with their chances. */
-export type Steps = readonly { readonly to: number; readonly chance: number }[];
+export interface Steps {
+  readonly places: readonly number[];
+  readonly chances: readonly number[];
+}
 
 const MOST_STEPS = 12;
 
 /** The likeliest steps, when each of `items` is taken in proportion to its weight. */
 export function likeliestSteps(items: number[], weight: (item: number) => number): Steps {
   const total = items.reduce((sum, item) => sum + weight(item), 0);
-  return best(items, MOST_STEPS, weight).map((to) => ({ to, chance: weight(to) / total }));
+  const places = best(items, MOST_STEPS, weight);
+  return { places, chances: places.map((place) => weight(place) / total) };
 }
 
-/** Remembers the steps from each place, until it is cleared. */
-export class StepCache extends Map<number, Steps> {
-  from(place: number, find: () => Steps): Steps {
-    const steps = this.get(place) ?? find();
-    this.set(place, steps);
-    return steps;
+/** Remembers the steps from each of `count` places, until it is cleared. */
+export class StepCache {
+  readonly #known: (Steps | undefined)[];
+  readonly #find: (place: number) => Steps;
+
+  constructor(count: number, find: (place: number) => Steps) {
+    this.#known = new Array(count).fill(undefined);
+    this.#find = find;
+  }
+
+  from(place: number): Steps {
+    this.#known[place] ??= this.#find(place);
+    return this.#known[place];
+  }
+
+  clear(): void {
+    this.#known.fill(undefined);
   }
 }
 
@@ -38,15 +53,17 @@ export class Walk {
   }
 
   /** Starts again with these first steps. */
-  take(firstSteps: Steps, stepsFrom: (place: number) => Steps): void {
+  take(first: Steps, onward: StepCache): void {
     const { chances, reached } = this;
     for (const entity of reached) chances[entity] = 0;
     reached.length = 0;
-    for (const first of firstSteps) {
-      for (const { to, chance } of stepsFrom(first.to)) {
-        if (chances[to] === 0) reached.push(to);
-        chances[to] += first.chance * chance;
+    first.places.forEach((place, taken) => {
+      const second = onward.from(place);
+      for (let step = 0; step < second.places.length; step++) {
+        const entity = second.places[step];
+        if (chances[entity] === 0) reached.push(entity);
+        chances[entity] += first.chances[taken] * second.chances[step];
       }
-    }
+    });
   }
 }

@@ -1,7 +1,7 @@
 import { createMatrix, type Matrix, rowOf } from '@driftgraph/core';
 import type { Scorer } from '../head.ts';
 import { Numbering } from '../numbering.ts';
-import type { Queries } from '../queries.ts';
+import { mirrorsOf, type Queries } from '../queries.ts';
 import { inverseOf, type Timeline } from '../timeline.ts';
 import type { NameWords } from './name-words.ts';
 import { decayTable, type EventGroups, groupEvents, halfLife, SCALES, Tally } from './tally.ts';
@@ -51,23 +51,22 @@ const countOf = ({ shares, totals }: Profile, at: number, scale: number) =>
 /** Reads the decayed counts of relations before any snapshot. */
 export class RelationHistory {
   readonly words: NameWords;
+  readonly bySubject: EventGroups;
   readonly #timeline: Timeline;
-  readonly #bySubject: EventGroups;
   readonly #tally: Tally;
   readonly #overalls: Float32Array[] = [];
 
   constructor(timeline: Timeline, words: NameWords) {
     this.words = words;
     this.#timeline = timeline;
-    this.#bySubject = groupEvents(timeline, 'subject');
+    this.bySubject = groupEvents(timeline, 'subject');
     const weights = decayTable(timeline, HALF_LIVES.map(halfLife));
     this.#tally = new Tally(2 * timeline.relationCount, weights);
   }
 
-  read({ snapshot, subjects, givens }: Queries): RelationPast {
-    const { nodeCount } = this.#timeline.graph;
-    const rows = new Map(Array.from(subjects, (s, row) => [s * nodeCount + givens[row], row]));
-    const mirrors = givens.map((o, row) => rows.get(o * nodeCount + subjects[row]) as number);
+  read(queries: Queries): RelationPast {
+    const { snapshot, subjects, givens } = queries;
+    const mirrors = mirrorsOf(queries);
     const pairs = new Array<Profile>(subjects.length);
     mirrors.forEach((mirror, row) => {
       if (mirror < row) return;
@@ -76,7 +75,7 @@ export class RelationHistory {
     const numbering = new Numbering();
     const ends = { subjects: numbering.rowsOf(subjects), objects: numbering.rowsOf(givens) };
     const entities = numbering.items.map((entity) =>
-      profileOf(this.#tally.read(this.#bySubject, 'relations', entity, snapshot)),
+      profileOf(this.#tally.read(this.bySubject, 'relations', entity, snapshot)),
     );
     const past = { ...ends, entityNumbers: numbering.items, pairs, entities, mirrors };
     return { ...past, baseline: this.#baseline(past, snapshot) };
@@ -89,7 +88,7 @@ export class RelationHistory {
 
   /** The pair's profile from each end. Only the end with the shorter history is searched. */
   #readPair(subject: number, object: number, snapshot: number): Profile[] {
-    const { objects, relations, snapshots, before } = this.#bySubject;
+    const { objects, relations, snapshots, before } = this.bySubject;
     const [own, other] = [before(subject, snapshot), before(object, snapshot)];
     const swapped = other[1] - other[0] < own[1] - own[0];
     const [from, to] = swapped ? other : own;

@@ -1,7 +1,6 @@
-import { dense, gatherRows, linear, type Parameters, sparseProduct, tf } from '@driftgraph/tensor';
-import { analogueShares } from '../analogues.ts';
+import { dense, gatherRows, type Parameters, sparseProduct, tf } from '@driftgraph/tensor';
 import { toTensor } from '../encoder/layers.ts';
-import type { Head } from '../head.ts';
+import type { Prior } from '../head.ts';
 import type { Timeline } from '../timeline.ts';
 import { LinkList } from './link-list.ts';
 import type { Profile, RelationHistory, RelationPast } from './relation-history.ts';
@@ -27,18 +26,16 @@ const STARTING_GATES = Array.from({ length: SOURCES * MIXTURES }, (_, at) => {
 const LEAST_SHARE = 3e-3;
 
 /**
- * A head for (s, ?, o). A small network reads the profiles of the pair and of its ends, and the
- * words in their names. It blends the profiles, the counting baseline and DECRL's analogues into a few mixtures,
+ * The prior for (s, ?, o). A small network reads the profiles of the pair and of its ends, and the
+ * words in their names. It blends the profiles and the counting baseline into a few mixtures,
  * multiplies powers of those, and corrects the result. It scores the R forward relations, and the
  * query (o, ?, s) supplies their inverses.
  */
 export function relationPrior(
   parameters: Parameters,
   history: RelationHistory,
-  timeline: Timeline,
-): Head {
-  const { relationCount } = timeline;
-  const findAnalogues = analogueShares(parameters, timeline);
+  { relationCount }: Timeline,
+): Prior {
   const layer = (name: string, inputs: number, outputs: number, start = {}) =>
     dense(parameters, `prior.${name}`, inputs, outputs, start);
   const table = (name: string, rows: number, width: number, normal: number) =>
@@ -50,11 +47,6 @@ export function relationPrior(
   const fromObject = layer('object', PROFILE_WIDTH + WORD_WIDTH, HIDDEN);
   const toGates = layer('gates', HIDDEN, SOURCES * MIXTURES, { weights: 0, bias: STARTING_GATES });
   const toTrust = layer('trust', HIDDEN, MIXTURES, { weights: 0 });
-  const fromAnalogues = layer('analogues', 2 * RELATION_WIDTH, HIDDEN, { weights: 0, bias: false });
-  const toAnalogueTrust = layer('analogueTrust', HIDDEN, 2 * MIXTURES, {
-    weights: 0,
-    bias: -1.5,
-  });
   const toPowers = layer('powers', HIDDEN, MIXTURES, { weights: 0, bias: STARTING_POWERS });
   const toCorrections = layer('corrections', HIDDEN, relationCount, { weights: 0 });
   const links = new LinkList();
@@ -112,27 +104,7 @@ export function relationPrior(
     return tf.add(tf.reshape(gated, trusted.shape), trusted);
   }
 
-  /** The analogues of (s, o) and of (o, s): as input, and as a part of each mixture. */
-  function consult(analogues: tf.Tensor2D, { mirrors }: RelationPast) {
-    const both = [analogues, gatherRows(analogues, mirrors)];
-    const shares = tf.reshape(tf.concat(both, 1), [mirrors.length, 2, relationCount]);
-    const described = tf.reshape(linear(shares, relationTable), [
-      mirrors.length,
-      2 * RELATION_WIDTH,
-    ]);
-    return {
-      input: fromAnalogues(described) as tf.Tensor2D,
-      addTo(mixtures: tf.Tensor, hidden: tf.Tensor2D): tf.Tensor {
-        const trust = tf.softplus(toAnalogueTrust(hidden));
-        return tf.add(
-          mixtures,
-          tf.matMul(shares, tf.reshape(trust, [mirrors.length, 2, MIXTURES]), true),
-        );
-      },
-    };
-  }
-
-  return (queries, encode, drop = (x) => x) => {
+  return (queries, drop = (x) => x) => {
     const past = history.read(queries);
     const { entityNumbers } = past;
     const words = sparseProduct(
@@ -146,14 +118,8 @@ export function relationPrior(
       gatherRows(fromSubject(entities), past.subjects),
       gatherRows(fromObject(entities), past.objects),
     ];
-    const advice = encode && consult(findAnalogues(queries, encode), past);
-    if (advice) parts.push(advice.input);
     const hidden = drop(tf.relu(tf.addN(parts)));
-    const own = mix(hidden, past);
-    const product = tf.matMul(
-      tf.log(advice?.addTo(own, hidden) ?? own),
-      tf.expandDims(toPowers(hidden), 2),
-    );
+    const product = tf.matMul(tf.log(mix(hidden, past)), tf.expandDims(toPowers(hidden), 2));
     const forward = tf.add<tf.Tensor2D>(tf.squeeze(product, [2]), toCorrections(hidden));
     return { values: tf.concat([forward, gatherRows(forward, past.mirrors)], 1) };
   };

@@ -16,6 +16,7 @@ export const halfLife =
 
 /** Events in groups, oldest first, with the columns that a tally reads in order. */
 export interface EventGroups {
+  readonly subjects: Int32Array;
   readonly objects: Int32Array;
   readonly relations: Int32Array;
   readonly snapshots: Int32Array;
@@ -30,6 +31,7 @@ export function groupEvents(timeline: Timeline, by: 'subject' | 'relation'): Eve
     by === 'subject' ? graph : new TemporalGraph({ ...graph, ids, sources: relations }),
   );
   return {
+    subjects: index.events.map((event) => graph.sources[event]),
     objects: index.neighbours,
     relations: index.events.map((event) => relations[event]),
     snapshots: index.events.map((event) => graph.times[event]),

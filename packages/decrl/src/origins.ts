@@ -1,0 +1,56 @@
+import { type Matrix, rowOf } from '@driftgraph/core';
+import { normalise, sparseProduct, tf } from '@driftgraph/tensor';
+import { LinkList } from './history/link-list.ts';
+import type { EventGroups } from './history/tally.ts';
+
+/** The vectors that a window starts from, given n(E0) and n(R0). */
+export type Origins = (entities: tf.Tensor2D, relations: tf.Tensor2D) => tf.Tensor2D;
+
+/** Only a row's direction is used, so a longer one learns more slowly, and less by heart. */
+const LENGTH = 40;
+/** Keeps a direction for an entity that has no position, such as one that only meets itself. */
+const RANDOM_PART = 0.01;
+/** After this many events an entity's own row weighs as much as its partners'. */
+const TRUSTED_DEGREE = 10;
+const MOST_EVENTS = 64;
+
+/** Moves the rows of E0 to the training entities' positions in the graph. */
+export function placeEntities(table: Matrix, positions: Matrix, placeOf: Int32Array): void {
+  placeOf.forEach((place, entity) => {
+    if (place < 0) return;
+    const [row, position] = [rowOf(table, entity), rowOf(positions, place)];
+    row.set(row.map((value, i) => LENGTH * (position[i] + RANDOM_PART * value)));
+  });
+}
+
+/**
+ * A convolution over all of the past, which a short window would miss. An entity starts from whom
+ * it has met and how, and its own row takes over from its partners' as its events add up. So a
+ * newcomer has a place after one event, and a row fitted to later events says little about them.
+ */
+export function originsFrom(
+  { objects, relations, before }: EventGroups,
+  trainingDegrees: Int32Array,
+): (snapshot: number, entities: Int32Array) => Origins {
+  const [company, habits] = [new LinkList(), new LinkList()];
+  return (snapshot, entities) => (entityTable, relationTable) => {
+    entities.forEach((entity, row) => {
+      const [from, to] = before(entity, snapshot);
+      const known = Math.min(to - from, trainingDegrees[entity] ?? 0) + 0.1;
+      const trust = known / (known + TRUSTED_DEGREE);
+      const count = Math.min(to - from, MOST_EVENTS);
+      company.add(entity, row, trust);
+      for (let taken = 0; taken < count; taken++) {
+        const at = from + Math.floor((taken * (to - from)) / count);
+        company.add(objects[at], row, (1 - trust) / (count + 0.5));
+        habits.add(relations[at], row, 2 / (count + 3));
+      }
+    });
+    return normalise(
+      tf.add<tf.Tensor2D>(
+        sparseProduct(entityTable, company.take(), entities.length),
+        sparseProduct(relationTable, habits.take(), entities.length),
+      ),
+    );
+  };
+}
