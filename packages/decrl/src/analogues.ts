@@ -69,7 +69,8 @@ export function withAnalogues(
     const sharpness = tf.exp(logSharpness);
     const likeness = tf.matMul(keysOf(past), tf.mul(keysOf(asked), sharpness), false, true);
     const ages = events.map((event) => queries.snapshot - 1 - graph.times[event]);
-    return tf.exp(tf.add(likeness, tf.sub(gatherRows(ageOffsets, ages), tf.mul(sharpness, 2))));
+    const offsets = tf.sub(gatherRows(ageOffsets, ages), tf.mul(sharpness, 2));
+    return tf.exp(tf.add<tf.Tensor2D>(likeness, offsets));
   }
 
   /** The facts vote on the forward relations, and the query (o, ?, s) supplies their inverses. */
