@@ -14,6 +14,8 @@ export interface Backbone {
   readonly needsTimeOrder?: boolean;
   /** True if it predicts links better from random rows than from a start that has seen its training events. */
   readonly linksFromRandomStart?: boolean;
+  /** True if its rows begin as the start's, so that TGC may cut its default epochs where the start is good. */
+  readonly refinesStart?: boolean;
   /** Settings that suit it better than the usual ones. The caller's own still win. */
   defaults?(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings>;
   /** The bytes that it will need, so that a graph too large is refused before the work starts. */

@@ -1,4 +1,4 @@
-import { InputError, type State } from '@driftgraph/core';
+import { counted, InputError, type State } from '@driftgraph/core';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 
 /** Events in time order. `features` holds a row for each. */
@@ -60,7 +60,7 @@ export class EventLog implements Columns {
     }
     if ((eventFeatures?.columns ?? 0) !== this.featureCount) {
       throw new InputError(
-        `Observed events must have ${this.featureCount} features, as the training events had.`,
+        `Observed events must have ${counted(this.featureCount, 'feature')}, as the training events had.`,
       );
     }
     this.#append({ sources, targets, times, features: eventFeatures?.data ?? new Float32Array() });

@@ -10,7 +10,7 @@ type Choice = NonNullable<ModelSummary['choice']>;
 const EVIDENCE: Record<Choice['basis'], string> = {
   saving: 'Evidence is what the clusters save in describing the graph, in nats for each tie.',
   efficiency:
-    "Evidence is the clusters' information over ln K. The largest K near the best is taken.",
+    "Evidence is the clusters' information over ln K. The middle of its broad top is taken.",
 };
 
 /** The evidence for each number of clusters that was tried. */

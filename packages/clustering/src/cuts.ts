@@ -10,6 +10,12 @@ export interface Cut {
   readonly modularity: number;
 }
 
+export function cutOf(inside: Float64Array, volumes: Float64Array): Cut {
+  const total = volumes.reduce((sum, volume) => sum + volume, 0);
+  const excess = volumes.reduce((sum, volume, k) => sum + inside[k] - volume ** 2 / total, 0);
+  return { inside, volumes, total, modularity: total > 0 ? excess / total : 0 };
+}
+
 export function measureCut(graph: StaticGraph, assignments: Int32Array, clusters: number): Cut {
   const { nodeCount, offsets, neighbours, weights, degrees } = graph;
   const inside = new Float64Array(clusters);
@@ -23,9 +29,14 @@ export function measureCut(graph: StaticGraph, assignments: Int32Array, clusters
     inside[cluster] += kept;
     volumes[cluster] += degrees[node];
   }
-  const total = volumes.reduce((sum, volume) => sum + volume, 0);
-  const excess = volumes.reduce((sum, volume, k) => sum + inside[k] - volume ** 2 / total, 0);
-  return { inside, volumes, total, modularity: total > 0 ? excess / total : 0 };
+  return cutOf(inside, volumes);
+}
+
+/** The weight between clusters, as a share of what chance would put there: 1 − assortativity, from 0 to 1. */
+export function leakOf({ modularity, volumes, total }: Cut): number {
+  const ceiling = volumes.reduce((rest, volume) => rest - (volume / total) ** 2, 1);
+  // Where one cluster has all of the weight, both are 0 but for rounding.
+  return modularity > 0 && ceiling > modularity / 2 ? Math.max(1 - modularity / ceiling, 0) : 1;
 }
 
 /** The weight between each two clusters, clusters × clusters. */

@@ -22,6 +22,12 @@ function addScaled(to: Vector, scale: number, from: Vector): void {
   for (let i = 0; i < to.length; i++) to[i] += scale * from[i];
 }
 
+export function positionOfLargest(values: Float64Array): number {
+  let best = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
+  return best;
+}
+
 const rowsOf = (matrix: Matrix) =>
   Array.from({ length: matrix.rows }, (_, row) => rowOf(matrix, row));
 
@@ -66,8 +72,13 @@ export class Discriminant {
     this.#sums = new ClusterSums(arena, points, clusters);
   }
 
-  /** Calls `visit` with each point's log-likelihood in each cluster, up to a constant. */
-  score(centres: Matrix, visit: (point: number, scores: Float64Array) => void): void {
+  /** How many points are nearest to each of the centres being scored. */
+  get sizes(): Int32Array {
+    return this.#sums.sizes;
+  }
+
+  /** Calls `visit` with each point's log-likelihood in each cluster, up to a constant, and the likeliest. */
+  score(centres: Matrix, visit: (point: number, scores: Float64Array, best: number) => void): void {
     const { rows, columns, data } = this.#points;
     const clusters = centres.rows;
     using arena = new Arena();
@@ -83,7 +94,7 @@ export class Discriminant {
       multiply(dots, data.subarray(first * columns), slopes.data, product);
       for (let i = 0; i < count; i++) {
         for (let k = 0; k < clusters; k++) scores[k] = dots[i * clusters + k] + intercepts[k];
-        visit(first + i, scores);
+        visit(first + i, scores, positionOfLargest(scores));
       }
     }
   }

@@ -1,4 +1,5 @@
 import { createMatrix, type Matrix, rowOf, selectRows } from '@driftgraph/core';
+import { type Cut, cutOf } from './cuts.ts';
 
 /** Many small clusters, to be joined into fewer. */
 export interface Pieces {
@@ -9,11 +10,18 @@ export interface Pieces {
 }
 
 /**
- * Which two clusters are joined next. `distance` takes the closest centres, weighted by the root
- * of Ward's factor, so that a small distinct cluster outlasts the halves of a large one. `ties` takes
- * those with the most weight between them for their degrees, as Bonald et al.'s Paris does.
+ * Which two clusters are joined next. `ward` takes those that lose the least variance. `distance`
+ * weighs sizes by the root of Ward's factor, so that a small distinct cluster outlasts the halves of a
+ * large one. `ties` takes those with the most weight between them for their degrees, as Bonald et
+ * al.'s Paris does.
  */
-export type Linkage = 'distance' | 'ties';
+export const LINKAGES = ['ward', 'distance', 'ties'] as const;
+type Linkage = (typeof LINKAGES)[number];
+
+export interface Merge {
+  readonly centres: Matrix;
+  readonly cut: Cut;
+}
 
 /** Joins pieces two at a time. */
 export class Merger {
@@ -40,8 +48,8 @@ export class Merger {
     for (let a = 0; a < count; a++) for (let b = a + 1; b < count; b++) this.#rate(a, b);
   }
 
-  /** Goes on joining until `clusters` are left, and returns their centres. */
-  mergeTo(clusters: number): Matrix {
+  /** Goes on joining until `clusters` are left. */
+  mergeTo(clusters: number): Merge {
     const left = this.#left;
     const count = this.#sizes.length;
     while (left.length > clusters) {
@@ -54,13 +62,16 @@ export class Merger {
       }
       this.#join(Math.floor(best / count), best % count);
     }
-    return selectRows(this.#centres, left);
+    const inside = Float64Array.from(left, (piece) => this.#ties[piece * count + piece]);
+    const volumes = Float64Array.from(left, (piece) => this.#volumes[piece]);
+    return { centres: selectRows(this.#centres, left), cut: cutOf(inside, volumes) };
   }
 
   #join(kept: number, gone: number): void {
     const [sizes, ties, count] = [this.#sizes, this.#ties, this.#sizes.length];
     sizes[kept] += sizes[gone];
     this.#volumes[kept] += this.#volumes[gone];
+    ties[kept * count + kept] += ties[gone * count + gone] + 2 * ties[kept * count + gone];
     const [centre, other] = [rowOf(this.#centres, kept), rowOf(this.#centres, gone)];
     const pull = sizes[gone] / sizes[kept] || 0;
     for (let i = 0; i < centre.length; i++) centre[i] += pull * (other[i] - centre[i]);
@@ -83,6 +94,7 @@ export class Merger {
     const { data, columns } = this.#centres;
     let gap = 0;
     for (let i = 0; i < columns; i++) gap += (data[a * columns + i] - data[b * columns + i]) ** 2;
-    this.#affinities[pair] = -gap / Math.sqrt(1 / this.#sizes[a] + 1 / this.#sizes[b]);
+    const smallness = 1 / this.#sizes[a] + 1 / this.#sizes[b];
+    this.#affinities[pair] = -gap / (this.#linkage === 'ward' ? smallness : Math.sqrt(smallness));
   }
 }

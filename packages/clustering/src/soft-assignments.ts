@@ -1,38 +1,52 @@
 import { createMatrix, type Matrix } from '@driftgraph/core';
 import { Arena } from '@driftgraph/kernels';
+import { staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { Discriminant } from './discriminant.ts';
 import { loadPoints, moveCentres } from './point-set.ts';
 
-export function positionOfLargest(values: Float64Array): number {
-  let best = 0;
-  for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i;
-  return best;
-}
+/** Beside a node's own ties, the clusters' sizes count for this many. */
+const PRIOR_TIES = 0.3;
 
 /**
- * Turns log-likelihoods into shares that sum to 1, in place. It is a softmax with heavy tails,
- * (1 + x/2)⁻² for e⁻ˣ: a normal model would call nearly every node certain.
+ * Calls `visit` with each node's shares, which sum to 1. They are a softmax with heavy tails,
+ * (1 + x/2)⁻² for e⁻ˣ, as a normal model would call nearly every node certain. A node of few ties lies
+ * wherever those few put it, so its shares lean towards the clusters' sizes.
  */
-export function toShares(scores: Float64Array): Float64Array {
-  const best = scores[positionOfLargest(scores)];
-  let sum = 0;
-  for (let k = 0; k < scores.length; k++) {
-    const root = 1 + (best - scores[k]) / 2;
-    scores[k] = 1 / (root * root);
-    sum += scores[k];
-  }
-  for (let k = 0; k < scores.length; k++) scores[k] /= sum;
-  return scores;
+export function visitShares(
+  model: Discriminant,
+  centres: Matrix,
+  degrees: Float64Array,
+  visit: (node: number, shares: Float64Array) => void,
+): void {
+  const priorOf = (cluster: number) => (model.sizes[cluster] + 1) / (degrees.length + centres.rows);
+  model.score(centres, (node, scores, best) => {
+    const highest = scores[best];
+    let sum = 0;
+    for (let k = 0; k < scores.length; k++) {
+      const root = 1 + (highest - scores[k]) / 2;
+      scores[k] = 1 / (root * root);
+      sum += scores[k];
+    }
+    const doubt = PRIOR_TIES / (PRIOR_TIES + degrees[node]);
+    for (let k = 0; k < scores.length; k++) {
+      scores[k] = ((1 - doubt) * scores[k]) / sum + doubt * priorOf(k);
+    }
+    visit(node, scores);
+  });
 }
 
 /** Each node's share in each of a grouping's clusters, nodes × clusters. A row sums to 1. */
-export function softAssignments(embedding: Matrix, { centres }: { centres: Matrix }): Matrix {
-  const shares = createMatrix(embedding.rows, centres.rows);
+export function softAssignments(
+  embedding: Matrix,
+  graph: TemporalGraph,
+  { centres }: { centres: Matrix },
+): Matrix {
+  const table = createMatrix(embedding.rows, centres.rows);
   using arena = new Arena();
   const points = loadPoints(arena, embedding);
   const model = new Discriminant(arena, points, centres.rows, 1);
-  model.score(moveCentres(centres, points, -1), (point, scores) => {
-    shares.data.set(toShares(scores), point * centres.rows);
-  });
-  return shares;
+  visitShares(model, moveCentres(centres, points, -1), staticGraph(graph).degrees, (node, shares) =>
+    table.data.set(shares, node * centres.rows),
+  );
+  return table;
 }

@@ -10,6 +10,7 @@ import {
 import { Arena, addRows, type Control, checkMemory, createControl } from '@driftgraph/kernels';
 import {
   connectedComponents,
+  dampHubs,
   type StaticGraph,
   staticGraph,
   type TemporalGraph,
@@ -122,7 +123,7 @@ export async function landmarkPmi(
   const allSteps = Math.ceil(wanted / BAND) * (SKETCH_STEPS + steps);
   const control = createControl(options, 'starting embedding', allSteps + 1);
   const random = new Random(deriveSeed(seed, -1));
-  const pairs = staticGraph(graph);
+  const pairs = dampHubs(staticGraph(graph));
   const { degrees } = pairs;
 
   using arena = new Arena();

@@ -26,6 +26,19 @@ test('communities of very unequal size are found for any seed, and numbered by f
   }
 });
 
+test('in a small dense graph, no giant cluster with a few stray nodes is taken for a clean split', async () => {
+  const labelled = planted({
+    nodes: 150,
+    events: 3000,
+    communities: [12, 6, 4, 3, 3, 2],
+    mixing: 0.5,
+    skew: 0.3,
+  });
+  const start = await startingEmbedding(labelled.graph);
+  const { assignments } = await groupNodes(start, labelled.graph, { clusters: 6 });
+  expect(nmiOf(labelled, assignments)).toBeGreaterThan(0.7);
+});
+
 test('the confident half is right more often, and confidence is the largest soft share', async () => {
   const { graph, labels } = planted({ nodes: 1500, events: 9000, communities: 3, mixing: 0.3 });
   const start = await startingEmbedding(graph);
@@ -42,7 +55,7 @@ test('the confident half is right more often, and confidence is the largest soft
     .map((node) => +(meant[assignments[node]] === classOf(node)));
   expect(mean(right.slice(750))).toBeGreaterThan(mean(right.slice(0, 750)) + 0.05);
 
-  const shares = softAssignments(start, grouping);
+  const shares = softAssignments(start, graph, grouping);
   for (let node = 0; node < graph.nodeCount; node++) {
     const row = rowOf(shares, node);
     expect(3 * mean(row)).toBeCloseTo(1, 5);
@@ -103,6 +116,43 @@ test.each([2, 3, 7, 17, 40])(
     }
   },
 );
+
+test.each([
+  { nodes: 150, events: 2300, communities: [6, 3, 2, 2, 2, 2], mixing: 0.5, skew: 0.5 },
+  { nodes: 3000, events: 24_000, communities: 6, mixing: 0.5, skew: 0.7 },
+])(
+  'K is found within 1 for $nodes nodes where half of the events cross communities',
+  async (shape) => {
+    const { clusters } = await choose(planted(shape).graph);
+    expect(Math.abs(clusters - 6)).toBeLessThanOrEqual(1);
+  },
+);
+
+test('twin communities that mix far more with each other than with the rest are told apart', async () => {
+  const random = new Random(1);
+  const pick = (count) => Math.floor(random.next() * count);
+  const rows = Array.from({ length: 12_000 }, () => {
+    const [own, draw] = [pick(8), random.next()];
+    const twinned = own < 4 && draw < 0.2;
+    const other = twinned ? own ^ 1 : draw > 0.9 ? pick(8) : own;
+    return [`${own}-${pick(30)}`, `${other}-${pick(30)}`];
+  });
+  const { clusters, candidates } = await choose(graphOf(rows));
+  expect(candidates.toSorted((a, b) => b.score - a.score)[0].clusters).toBe(6);
+  expect(clusters).toBe(8);
+});
+
+test('a node seen once is less sure of its cluster than the members that it hangs on', async () => {
+  const graph = graphOf([...clique('a', 12), ...clique('b', 12), ['a-0', 'b-0'], ['a-5', 'leaf']]);
+  const { assignments, confidence } = await groupNodes(await startingEmbedding(graph), graph, {
+    clusters: 2,
+  });
+  const [leaf, member] = [graph.indexOf('leaf'), graph.indexOf('a-5')];
+  expect(assignments[leaf]).toBe(assignments[member]);
+  // One tie against a prior of 0.3 ties, in a cluster of 14 parts in 27.
+  expect(confidence[leaf]).toBeCloseTo((1 + (0.3 * 14) / 27) / 1.3, 2);
+  expect(confidence[member]).toBeGreaterThan(0.98);
+});
 
 test('the evidence for two separate cliques is that of the formula', async () => {
   const { clusters, candidates } = await choose(graphOf([...clique('a', 5), ...clique('b', 5)]));

@@ -73,6 +73,7 @@ export function htne(options: Partial<HtneOptions> = {}): Backbone {
   if (options.optimiser !== undefined) checkChoice('optimiser', options.optimiser, ['sgd', 'adam']);
   return {
     name: 'htne',
+    refinesStart: true,
     options,
     defaults: trainingDefaults,
     memory: ({ nodes, width, preset }) =>

@@ -49,8 +49,8 @@ function lossCharts(losses: readonly Record<string, number>[]): Chart[] {
 }
 
 const RULES = {
-  saving: 'The highest wins.',
-  efficiency: 'The largest number near the highest wins.',
+  saving: 'The highest wins, or a larger number that does about as well.',
+  efficiency: 'The middle of the broad top wins.',
 };
 
 function evidenceChart(choice: NonNullable<TgcModel['choice']>): Chart {

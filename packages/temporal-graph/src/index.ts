@@ -9,6 +9,7 @@ export {
   factsFromRecords,
   joinFacts,
 } from './build-facts.ts';
+export { dampHubs } from './damp-hubs.ts';
 export { type FactParts, type FactSplits, Facts } from './facts.ts';
 export { type GraphSnapshot, restoreGraph, snapshotGraph } from './graph-state.ts';
 export { buildHistoryIndex, type HistoryIndex, historyEnd } from './history-index.ts';

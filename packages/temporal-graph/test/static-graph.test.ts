@@ -1,4 +1,4 @@
-import { graphFromEvents, staticGraph } from '@driftgraph/temporal-graph';
+import { dampHubs, graphFromEvents, staticGraph } from '@driftgraph/temporal-graph';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
@@ -33,5 +33,16 @@ test('weights count in units of their geometric mean, and an event of weight 0 i
   expect([...weights.subarray(0, 2)]).toEqual([
     expect.closeTo(Math.log2(4 / 3), 5),
     expect.closeTo(2, 5),
+  ]);
+});
+
+test('damping halves the ties of a hub of degree 16 to its leaves, and leaves a lone pair alone', () => {
+  const star = Array.from({ length: 16 }, (_, time) => ({ source: 'hub', target: time, time }));
+  const graph = graphFromEvents([...star, { source: 'a', target: 'b', time: 16 }], {
+    nodes: ['alone'],
+  });
+  const { degrees } = dampHubs(staticGraph(graph));
+  expect(['hub', '3', 'a', 'alone'].map((id) => degrees[graph.indexOf(id)])).toEqual([
+    8, 0.5, 1, 0,
   ]);
 });

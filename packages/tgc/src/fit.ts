@@ -7,12 +7,15 @@ import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { groupResult, groupStart } from './grouping.ts';
 import { TgcModel } from './model.ts';
 import { resolveTgcSettings, type TgcOptions, type TgcSettings } from './options.ts';
+import { epochsWorthTraining } from './stopping.ts';
 import { runTraining } from './training-run.ts';
 
 /** The sampler's records and history index. */
 const BYTES_PER_SAMPLE = 36;
 /** As far as the search for K goes. */
 const MOST_AUTOMATIC_CLUSTERS = 64;
+
+const otherRun = () => new InputError('The checkpoint is of a run with other data or options.');
 
 function checkRoom(graph: TemporalGraph, backbone: Backbone, settings: TgcSettings): void {
   const { nodeCount: nodes } = graph;
@@ -37,10 +40,7 @@ async function findStart(
   const { resume, start, threads, onProgress, signal } = options;
   const { dimensions, seed, preset, clusters } = settings;
   if (resume) {
-    const same = JSON.stringify(resume.meta.settings) === JSON.stringify(settings);
-    if (!same || resume.state.start.length !== graph.nodeCount * dimensions) {
-      throw new InputError('The checkpoint is of a run with other data or options.');
-    }
+    if (resume.state.start.length !== graph.nodeCount * dimensions) throw otherRun();
     return createMatrix(graph.nodeCount, dimensions, resume.state.start);
   }
   if (start) return checkStart(graph, start);
@@ -58,14 +58,14 @@ async function findStart(
  * model.clusterOf('alice');
  */
 export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise<TgcModel> {
-  const settings = resolveTgcSettings(graph, options);
+  const planned = resolveTgcSettings(graph, options);
   const { backbone, resume, onProgress, signal, device, checkpointSeconds } = options;
-  const run = { seed: settings.seed, threads: resolveThreads(options.threads), onProgress, signal };
-  const given = settings.clusters === 'auto' ? undefined : settings.clusters;
-  checkRoom(graph, backbone, settings);
+  const run = { seed: planned.seed, threads: resolveThreads(options.threads), onProgress, signal };
+  const given = planned.clusters === 'auto' ? undefined : planned.clusters;
+  checkRoom(graph, backbone, planned);
   const stopwatch = new Stopwatch();
 
-  const start = await findStart(graph, settings, options);
+  const start = await findStart(graph, planned, options);
   stopwatch.lap('start');
 
   const choice = given
@@ -79,7 +79,12 @@ export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise
         assignments: Int32Array.from(resume.state.assignments),
         centres: createMatrix(clusters, start.columns),
       }
-    : await groupStart(start, graph, settings, { ...run, clusters });
+    : await groupStart(start, graph, planned, { ...run, clusters });
+  const mayStopEarly =
+    options.epochs === undefined && planned.preset === 'default' && backbone.refinesStart;
+  const epochs = mayStopEarly ? epochsWorthTraining(graph, first, planned.epochs) : planned.epochs;
+  const settings = { ...planned, epochs };
+  if (resume && JSON.stringify(resume.meta.settings) !== JSON.stringify(settings)) throw otherRun();
   stopwatch.lap('centres');
 
   const onCheckpoint = (log: TrainingLog, state: State) =>

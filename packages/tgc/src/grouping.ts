@@ -36,7 +36,7 @@ export async function groupResult(
 ): Promise<Grouping> {
   if (preset === 'paper') {
     const { assignments, centres } = await kmeans(embeddings, options);
-    const shares = softAssignments(embeddings, { centres }).data;
+    const shares = softAssignments(embeddings, graph, { centres }).data;
     const confidence = Float32Array.from(
       assignments,
       (cluster, node) => shares[node * centres.rows + cluster],
@@ -44,5 +44,5 @@ export async function groupResult(
     return numberBySize({ assignments, centres, confidence });
   }
   if (!first) return groupNodes(embeddings, graph, options);
-  return numberBySize(await regroupNodes(embeddings, { ...options, ...first }));
+  return numberBySize(await regroupNodes(embeddings, graph, { ...options, ...first }));
 }

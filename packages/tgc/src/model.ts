@@ -84,7 +84,7 @@ export class TgcModel {
 
   /** Each node's share in each cluster, nodes × clusters. A row sums to 1. */
   softAssignments(): Matrix {
-    return softAssignments(this.embeddings, this.#parts.grouping);
+    return softAssignments(this.embeddings, this.graph, this.#parts.grouping);
   }
 
   /**

@@ -8,6 +8,7 @@ import {
   checkChoice,
   checkInteger,
   checkNumber,
+  counted,
   InputError,
   type Matrix,
   type RunOptions,
@@ -58,14 +59,14 @@ export function resolveTgcSettings(graph: TemporalGraph, options: TgcOptions): T
   const preset = checkChoice('preset', options.preset ?? 'default', ['default', 'paper']);
   if (clusters !== 'auto' && checkInteger('clusters', clusters) > graph.nodeCount) {
     throw new InputError(
-      `${clusters} clusters were asked for, but there are only ${graph.nodeCount} nodes.`,
+      `${clusters} clusters were asked for, but the graph has only ${counted(graph.nodeCount, 'node')}.`,
     );
   }
   const dimensions = options.dimensions ?? start?.columns ?? 128;
   checkInteger('dimensions', dimensions, 1, MOST_DIMENSIONS);
   if (start && start.columns !== dimensions) {
     throw new InputError(
-      `dimensions is ${dimensions}, but the starting embedding has ${start.columns} columns. Leave dimensions unset.`,
+      `dimensions is ${dimensions}, but the starting embedding has ${counted(start.columns, 'column')}. Leave dimensions unset.`,
     );
   }
   const losses = withDefaults(LOSSES, options);

@@ -10,6 +10,8 @@ import {
 import { resolveThreads } from '@driftgraph/kernels';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { balancedWeights } from './balanced-weights.ts';
+import { measureDrift } from './drift.ts';
+import { joinLatestCompany } from './latest-company.ts';
 import { ClusteringObjective } from './objective.ts';
 import type { TgcSettings } from './options.ts';
 
@@ -53,6 +55,7 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
     threads,
     device,
   });
+  const weights = preset === 'default' && settings.epochs > 0 ? balancedWeights(graph) : undefined;
   let lastCheckpoint = performance.now();
   const checkpoint = async () => {
     if (!run.onCheckpoint) return;
@@ -73,10 +76,7 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
       settings,
       objective,
       events,
-      weights:
-        preset === 'default' && settings.epochs > 0
-          ? balancedWeights(graph, run.assignments)
-          : undefined,
+      weights,
       log,
       seed,
       threads,
@@ -88,9 +88,13 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
       if (signal?.aborted && error === signal.reason) await checkpoint();
       throw error;
     });
-    const embeddings = await finalEmbeddings(encoder, start);
+    let embeddings = await finalEmbeddings(encoder, start);
     // A row's length mostly tells how active its node is, which is no reason to group it.
     if (preset === 'default') normaliseRows(embeddings);
+    if (weights) {
+      const drift = measureDrift(graph, run.assignments);
+      embeddings = joinLatestCompany(embeddings, graph, weights, drift);
+    }
     return { embeddings, encoderState: await encoder.save(), log };
   } finally {
     encoder.dispose?.();

@@ -90,7 +90,7 @@ export async function updateModel(
   stopwatch.lap('training');
 
   const { assignments } = before.grouping;
-  const grouping = await regroupNodes(trained.embeddings, { ...run, ...before.grouping });
+  const grouping = await regroupNodes(trained.embeddings, graph, { ...run, ...before.grouping });
   doubtStrays(grouping, strays, before.grouping, graph, added);
   stopwatch.lap('grouping');
   const moved = assignments.filter(

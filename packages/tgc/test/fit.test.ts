@@ -1,5 +1,5 @@
 import { createMatrix } from '@driftgraph/core';
-import { loadDataset, plantedGraph } from '@driftgraph/datasets';
+import { driftingGraph, loadDataset, plantedGraph } from '@driftgraph/datasets';
 import { scoreClustering } from '@driftgraph/eval';
 import { htne } from '@driftgraph/htne';
 import { graphFromColumns, graphFromEvents } from '@driftgraph/temporal-graph';
@@ -97,6 +97,29 @@ test('training improves on its start where the communities are faint', async () 
   expect(await nmiAfter(undefined)).toBeGreaterThan(0.1 + (await nmiAfter(0)));
 });
 
+test('training stops early where the clusters are clear, unless the epochs are given', async () => {
+  const epochsAt = async (mixing, epochs?) => {
+    const sparse = plantedGraph({ nodes: 600, events: 3000, communities: 4, mixing }).graph;
+    return (await fit({ epochs }, sparse)).log.losses.length;
+  };
+  // Ten visits to a node in each epoch, and 60 at most.
+  expect([await epochsAt(0.05), await epochsAt(0.7), await epochsAt(0.05, 6)]).toEqual([1, 6, 6]);
+});
+
+test('nodes that changed community are put where they ended up', async () => {
+  const drifting = driftingGraph({
+    nodes: 600,
+    events: 18_000,
+    communities: 4,
+    mixing: 0.1,
+    migration: 0.6,
+  });
+  const nmiAfter = async (epochs) =>
+    scoreClustering(drifting.truth.at(-1), (await fit({ epochs }, drifting.graph)).assignments).nmi;
+  expect(await nmiAfter(0)).toBeLessThan(0.5);
+  expect(await nmiAfter(undefined)).toBeGreaterThan(0.7);
+});
+
 test('a new node with no path to a known one has the confidence of a guess, until it has one', async () => {
   const model = await fit({ epochs: 1 });
   const confidenceAfter = async (...events) => {
@@ -166,7 +189,7 @@ test('an update places new nodes, takes late events, keeps cluster ids and count
 
 for (const [name, clusters, least] of [
   ['school', 9, 0.99],
-  ['dblp', 10, 0.35],
+  ['dblp', 10, 0.375],
 ]) {
   testOnRealData(`the defaults reach an NMI of ${least} on ${name}`, async () => {
     const data = await loadDataset(name);
