@@ -37,7 +37,7 @@ test('DECRL’s table has a scored row for each model', async () => {
 });
 
 test('DECRL’s ablation has a scored row for each part left out', async () => {
-  expect((await run('decrl-ablation')).match(/'without [a-z-]+'.*'\d+\.\d\d'/g)).toHaveLength(6);
+  expect((await run('decrl-ablation')).match(/'[a-z-]*no-[a-z-]+'.*'\d+\.\d\d'/g)).toHaveLength(7);
 });
 
 test('the map of blocs names its entities', async () => {
