@@ -27,15 +27,20 @@ export interface LandmarkPmiOptions extends RunOptions {
   dimensions?: number;
   /** The number of regions that nodes are placed against, at most 1024. Default 128. */
   landmarks?: number;
-  /** The length of the walks. Default 24. */
+  /** The length of the walks. Default: the root of the number of nodes, from 8 to 24. */
   steps?: number;
 }
 
 export const LANDMARKS = 128;
 export const MOST_LANDMARKS = 1024;
 const SKETCH_STEPS = 8;
+const MOST_USUAL_STEPS = 24;
 /** Variance below this share of the largest, or below this for each node, is rounding. */
 const LEAST_VARIANCE = 1e-7;
+
+/** A long walk has soon been everywhere in a small graph, and its later steps only blur the first. */
+const usualSteps = (nodes: number) =>
+  Math.min(Math.max(Math.round(Math.sqrt(nodes)), SKETCH_STEPS), MOST_USUAL_STEPS);
 
 /**
  * Centres the rows, whose means tell only how remote a node is, and then the columns. Strays, in
@@ -113,7 +118,7 @@ export async function landmarkPmi(
   const { seed = 0 } = options;
   const dimensions = checkInteger('dimensions', options.dimensions ?? 128);
   const wanted = checkInteger('landmarks', options.landmarks ?? LANDMARKS, 1, MOST_LANDMARKS);
-  const steps = checkInteger('steps', options.steps ?? 24);
+  const steps = checkInteger('steps', options.steps ?? usualSteps(nodeCount));
   const entries = Math.min(2 * eventCount, nodeCount ** 2);
   checkMemory(
     4 * nodeCount * (wanted + 2 * BAND + 2) + 8 * entries,
