@@ -3,22 +3,28 @@ const FEW = 24;
 /** Few enough that every bucket's next place stays in the cache. */
 const MOST_BUCKETS = 2048;
 
-/**
- * Sorts `values` in place, and returns the position that each had. Ties go by the items' `keyCount`
- * further keys. Ranges are dealt into buckets by value, so the time is nearly linear.
- */
-export function sortByKeys(
-  values: Float64Array,
-  keyCount: number,
-  keyOf: (item: number, key: number) => number,
-): Int32Array {
-  const order = new Int32Array(values.length);
-  for (let item = 0; item < order.length; item++) order[item] = item;
-  // Items that are nearly in order never need much of these.
-  let spareOrder = new Int32Array();
-  let spareValues = new Float64Array();
+type KeyOf = (item: number, key: number) => number;
 
-  function insertionSort(from: number, to: number): void {
+/** A class, because V8 compiles closures that call each other anew, hundreds of times, in a second sort. */
+class Sorter {
+  readonly order: Int32Array;
+  private readonly values: Float64Array;
+  private readonly keyCount: number;
+  private readonly keyOf: KeyOf;
+  // Items that are nearly in order never need much of these.
+  private spareOrder = new Int32Array();
+  private spareValues = new Float64Array();
+
+  constructor(values: Float64Array, keyCount: number, keyOf: KeyOf) {
+    this.values = values;
+    this.keyCount = keyCount;
+    this.keyOf = keyOf;
+    this.order = new Int32Array(values.length);
+    for (let item = 0; item < values.length; item++) this.order[item] = item;
+  }
+
+  private insertionSort(from: number, to: number): void {
+    const { values, order } = this;
     for (let next = from + 1; next < to; next++) {
       const item = order[next];
       const value = values[next];
@@ -32,9 +38,10 @@ export function sortByKeys(
     }
   }
 
-  function sortByValue(from: number, to: number): void {
+  private sortByValue(from: number, to: number): void {
+    const { values, order } = this;
     if (to - from <= FEW) {
-      insertionSort(from, to);
+      this.insertionSort(from, to);
       return;
     }
     let [least, most] = [Infinity, -Infinity];
@@ -43,9 +50,9 @@ export function sortByKeys(
       if (values[at] > most) most = values[at];
     }
     if (!(least < most)) return;
-    if (spareOrder.length < to - from) {
-      spareOrder = new Int32Array(to - from);
-      spareValues = new Float64Array(to - from);
+    if (this.spareOrder.length < to - from) {
+      this.spareOrder = new Int32Array(to - from);
+      this.spareValues = new Float64Array(to - from);
     }
     const last = Math.min(MOST_BUCKETS, (to - from) >> 2) - 1;
     // Halving keeps the widest spans finite.
@@ -58,43 +65,52 @@ export function sortByKeys(
     for (let bucket = 0; bucket <= last; bucket++) ends[bucket + 1] += ends[bucket];
     for (let at = from; at < to; at++) {
       const place = ends[bucketOf(values[at])]++;
-      spareOrder[place] = order[at];
-      spareValues[place] = values[at];
+      this.spareOrder[place] = order[at];
+      this.spareValues[place] = values[at];
     }
-    order.set(spareOrder.subarray(0, to - from), from);
-    values.set(spareValues.subarray(0, to - from), from);
+    order.set(this.spareOrder.subarray(0, to - from), from);
+    values.set(this.spareValues.subarray(0, to - from), from);
     for (let bucket = 0, start = 0; bucket <= last; start = ends[bucket++]) {
-      sortByValue(from + start, from + ends[bucket]);
+      this.sortByValue(from + start, from + ends[bucket]);
     }
   }
 
   /** Sorts a range by its values, and its ties by the keys from `nextKey` on. */
-  function sortRange(from: number, to: number, nextKey: number): void {
+  sortRange(from: number, to: number, nextKey: number): void {
+    const { values } = this;
     let inOrder = from + 1;
     while (inOrder < to && values[inOrder - 1] <= values[inOrder]) inOrder++;
-    if (inOrder < to) sortByValue(from, to);
+    if (inOrder < to) this.sortByValue(from, to);
     for (let start = from, end = from + 1; start < to; start = end++) {
       while (end < to && values[end] === values[start]) end++;
-      if (end - start > 1) breakTie(start, end, nextKey);
+      if (end - start > 1) this.breakTie(start, end, nextKey);
     }
   }
 
   /** The tie's part of `values` holds each key in turn, so that only one look reads far and wide. */
-  function breakTie(from: number, to: number, firstKey: number): void {
+  private breakTie(from: number, to: number, firstKey: number): void {
+    const { values, order } = this;
     const tied = values[from];
-    for (let key = firstKey; key < keyCount; key++) {
+    for (let key = firstKey; key < this.keyCount; key++) {
       let isConstant = true;
       for (let at = from; at < to; at++) {
-        values[at] = keyOf(order[at], key);
+        values[at] = this.keyOf(order[at], key);
         isConstant &&= values[at] === values[from];
       }
       if (isConstant) continue;
-      sortRange(from, to, key + 1);
+      this.sortRange(from, to, key + 1);
       break;
     }
     for (let at = from; at < to; at++) values[at] = tied;
   }
+}
 
-  sortRange(0, order.length, 0);
-  return order;
+/**
+ * Sorts `values` in place, and returns the position that each had. Ties go by the items' `keyCount`
+ * further keys. Ranges are dealt into buckets by value, so the time is nearly linear.
+ */
+export function sortByKeys(values: Float64Array, keyCount: number, keyOf: KeyOf): Int32Array {
+  const sorter = new Sorter(values, keyCount, keyOf);
+  sorter.sortRange(0, values.length, 0);
+  return sorter.order;
 }
