@@ -73,7 +73,8 @@ function chooseBySaving(trials: Trial[]): Trial | undefined {
 
 /** Efficiency has a broad top, on which noise would decide. Its middle, by ratio, is steadier. */
 function chooseByEfficiency(trials: Trial[]): Trial | undefined {
-  const plateau = within(trials, PLATEAU, efficiencyOf).map(({ clusters }) => clusters);
+  // The first split is often the cleanest, and in such a graph it is never the whole story.
+  const plateau = within(trials.slice(1), PLATEAU, efficiencyOf).map(({ clusters }) => clusters);
   const middle = Math.sqrt(Math.min(...plateau) * Math.max(...plateau));
   return trials.find(({ clusters }) => clusters >= middle);
 }

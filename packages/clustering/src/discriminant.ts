@@ -72,18 +72,22 @@ export class Discriminant {
     this.#sums = new ClusterSums(arena, points, clusters);
   }
 
-  /** How many points are nearest to each of the centres being scored. */
+  /** The sizes of the clusters being scored. */
   get sizes(): Int32Array {
     return this.#sums.sizes;
   }
 
   /** Calls `visit` with each point's log-likelihood in each cluster, up to a constant, and the likeliest. */
-  score(centres: Matrix, visit: (point: number, scores: Float64Array, best: number) => void): void {
+  score(
+    centres: Matrix,
+    visit: (point: number, scores: Float64Array, best: number) => void,
+    members?: Int32Array,
+  ): void {
     const { rows, columns, data } = this.#points;
     const clusters = centres.rows;
     using arena = new Arena();
     const slopes = arena.matrix(clusters, columns);
-    const intercepts = this.#fit(centres, slopes);
+    const intercepts = this.#fit(centres, slopes, members);
     const slab = Math.ceil(SCORES_AT_ONCE / clusters);
     const dots = arena.float32(slab * clusters);
     const scores = new Float64Array(clusters);
@@ -99,13 +103,13 @@ export class Discriminant {
     }
   }
 
-  /** Sizes and spread are those of the points nearest each centre, so the centres alone fix the model. */
-  #fit(centres: Matrix, slopes: Matrix): number[] {
+  /** Sizes and spread are those of `members`, or else of each centre's nearest points: then the centres alone fix the model. */
+  #fit(centres: Matrix, slopes: Matrix, members?: Int32Array): number[] {
     const { rows, scatter } = this.#points;
     const { sizes } = this.#sums;
     this.#search.centres.data.set(centres.data);
-    this.#search.measureAll();
-    this.#sums.assign(this.#search.nearest);
+    if (!members) this.#search.measureAll();
+    this.#sums.assign(members ?? this.#search.nearest);
     this.#sums.recentre(this.#search.centres);
     const within = this.#moments.map((row) => Float64Array.from(row));
     for (const [cluster, mean] of rowsOf(this.#search.centres).entries()) {

@@ -33,10 +33,11 @@ export async function polish(
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const likeliest = new Int32Array(points.rows);
     let moved = 0;
-    model.score(candidate, (point, _, best) => {
+    const place = (point: number, _: Float64Array, best: number) => {
       likeliest[point] = best;
       if (best !== assignments[point]) moved++;
-    });
+    };
+    model.score(candidate, place, assignments);
     sums.assign(likeliest);
     if (sums.sizes.includes(0)) break;
     [assignments, centres] = [likeliest, candidate];

@@ -1,4 +1,4 @@
-import { buildHistoryIndex, type TemporalGraph } from '@driftgraph/temporal-graph';
+import type { HistoryIndex, TemporalGraph } from '@driftgraph/temporal-graph';
 
 /** A difference within this many standard errors is taken for noise. */
 const STANDARD_ERRORS = 3;
@@ -8,8 +8,11 @@ const STANDARD_ERRORS = 3;
  * with the partner before more often than with its first one only if nodes drift; this is the excess,
  * as a share. The three partners differ and were met at different times, so bursts do not count.
  */
-export function measureDrift(graph: TemporalGraph, assignments: Int32Array): number {
-  const { offsets, neighbours, events } = buildHistoryIndex(graph, true);
+export function measureDrift(
+  graph: TemporalGraph,
+  { offsets, neighbours, events }: HistoryIndex,
+  assignments: Int32Array,
+): number {
   const timeOf = (entry: number) => graph.times[events[entry]];
   let [near, far, disagreements] = [0, 0, 0];
   for (let node = 0; node < graph.nodeCount; node++) {

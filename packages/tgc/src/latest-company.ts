@@ -1,5 +1,7 @@
-import { createMatrix, type Matrix, normaliseRows } from '@driftgraph/core';
+import { type Matrix, normaliseRows } from '@driftgraph/core';
+import { Arena, clear, fastExp, sumRows } from '@driftgraph/kernels';
 import { buildHistoryIndex, type TemporalGraph } from '@driftgraph/temporal-graph';
+import { measureDrift } from './drift.ts';
 
 /** A node's first event counts e to this power times less than its last. */
 const RECENCY = 8;
@@ -9,38 +11,46 @@ const MOST_PULL = 2;
 
 /**
  * Where nodes drift, a trained row is the mean of everywhere that its node has been. This moves each
- * towards its latest partners. Lateness goes by rank among the node's own events, which no unit of
- * time and no stray date can distort. Rows have length 1, before and after.
+ * towards its latest partners, in place. Lateness goes by rank among the node's own events, which no unit of
+ * time and no stray date can distort. `assignments` are the clusters so far. Rows keep length 1.
  */
 export function joinLatestCompany(
   embeddings: Matrix,
   graph: TemporalGraph,
   weights: Float32Array,
-  drift: number,
-): Matrix {
-  if (drift === 0) return embeddings;
+  assignments: Int32Array,
+): void {
+  const history = buildHistoryIndex(graph, true);
+  const drift = measureDrift(graph, history, assignments);
+  if (drift === 0) return;
   const { rows, columns, data } = embeddings;
-  const { offsets, neighbours, events } = buildHistoryIndex(graph, true);
+  const { offsets, neighbours, events } = history;
   const { times } = graph;
   const pull = Math.min(PULL_PER_DRIFT * drift, MOST_PULL);
-  const moved = createMatrix(rows, columns, data);
-  const company = new Float64Array(columns);
+  const mostEvents = offsets.reduce((most, end, node) =>
+    Math.max(most, end - (offsets[node - 1] ?? 0)),
+  );
+  using arena = new Arena();
+  const before = arena.float32(data);
+  const [partners, shares] = [arena.int32(mostEvents), arena.float32(mostEvents)];
+  const [bounds, company] = [arena.int32(2), arena.float32(columns)];
   for (let node = 0; node < rows; node++) {
     const [first, end] = [offsets[node], offsets[node + 1]];
     let total = 0;
-    company.fill(0);
     for (let from = first, to = first; from < end; from = to) {
       while (to < end && times[events[to]] === times[events[from]]) to++;
-      const lateness = Math.exp((RECENCY * ((from + to) / 2 - end)) / (end - first));
+      const lateness = fastExp((RECENCY * ((from + to) / 2 - end)) / (end - first));
       for (let entry = from; entry < to; entry++) {
-        const weight = lateness * weights[events[entry]];
-        const row = neighbours[entry] * columns;
-        for (let i = 0; i < columns; i++) company[i] += weight * data[row + i];
-        total += weight;
+        partners[entry - first] = neighbours[entry];
+        shares[entry - first] = lateness * weights[events[entry]];
+        total += shares[entry - first];
       }
     }
     if (total === 0) continue;
-    for (let i = 0; i < columns; i++) moved.data[node * columns + i] += (pull * company[i]) / total;
+    bounds[1] = end - first;
+    clear(company);
+    sumRows(company, bounds, 0, 1, shares, before, partners, columns);
+    for (let i = 0; i < columns; i++) data[node * columns + i] += (pull / total) * company[i];
   }
-  return normaliseRows(moved);
+  normaliseRows(embeddings);
 }

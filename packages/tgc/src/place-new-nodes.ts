@@ -1,9 +1,6 @@
 import { createMatrix, type Matrix, normaliseRows, rowOf } from '@driftgraph/core';
 import { buildHistoryIndex, type TemporalGraph } from '@driftgraph/temporal-graph';
 
-const lengthOf = (row: Float32Array) =>
-  Math.sqrt(row.reduce((sum, value) => sum + value * value, 0));
-
 /**
  * `known`, with a row added for each further node of the graph: the mean direction of its placed
  * neighbours, outwards from the known nodes. Strays, with no path to those, start at the mean of all.
@@ -22,8 +19,12 @@ export function placeNewNodes(
   let usualLength = 0;
   for (let node = 0; node < known.rows; node++) {
     const row = rowOf(known, node);
-    for (let i = 0; i < columns; i++) mean[i] += row[i] / known.rows;
-    usualLength += lengthOf(row) / known.rows;
+    let squares = 0;
+    for (let i = 0; i < columns; i++) {
+      mean[i] += row[i] / known.rows;
+      squares += row[i] * row[i];
+    }
+    usualLength += Math.sqrt(squares) / known.rows;
   }
 
   const hops = new Float64Array(graph.nodeCount).fill(Infinity, known.rows);

@@ -10,7 +10,6 @@ import {
 import { resolveThreads } from '@driftgraph/kernels';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { balancedWeights } from './balanced-weights.ts';
-import { measureDrift } from './drift.ts';
 import { joinLatestCompany } from './latest-company.ts';
 import { ClusteringObjective } from './objective.ts';
 import type { TgcSettings } from './options.ts';
@@ -39,8 +38,7 @@ export interface Trained {
   readonly log: TrainingLog;
 }
 
-/** Trains a backbone with TGC's losses beside its own. */
-export async function runTraining(run: TrainingRun): Promise<Trained> {
+async function trainEncoder(run: TrainingRun, weights?: Float32Array): Promise<Trained> {
   const { graph, settings, start, centres, device, events, onProgress, signal } = run;
   const { preset, seed } = settings;
   const threads = resolveThreads(run.threads);
@@ -55,7 +53,6 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
     threads,
     device,
   });
-  const weights = preset === 'default' && settings.epochs > 0 ? balancedWeights(graph) : undefined;
   let lastCheckpoint = performance.now();
   const checkpoint = async () => {
     if (!run.onCheckpoint) return;
@@ -88,15 +85,21 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
       if (signal?.aborted && error === signal.reason) await checkpoint();
       throw error;
     });
-    let embeddings = await finalEmbeddings(encoder, start);
-    // A row's length mostly tells how active its node is, which is no reason to group it.
-    if (preset === 'default') normaliseRows(embeddings);
-    if (weights) {
-      const drift = measureDrift(graph, run.assignments);
-      embeddings = joinLatestCompany(embeddings, graph, weights, drift);
-    }
+    const embeddings = await finalEmbeddings(encoder, start);
     return { embeddings, encoderState: await encoder.save(), log };
   } finally {
     encoder.dispose?.();
   }
+}
+
+/** Trains a backbone with TGC's losses beside its own, and makes its rows ready to be grouped. */
+export async function runTraining(run: TrainingRun): Promise<Trained> {
+  const { graph, settings, assignments } = run;
+  if (settings.preset === 'paper') return trainEncoder(run);
+  const weights = settings.epochs > 0 ? balancedWeights(graph) : undefined;
+  const trained = await trainEncoder(run, weights);
+  // A row's length mostly tells how active its node is, which is no reason to group it.
+  normaliseRows(trained.embeddings);
+  if (weights) joinLatestCompany(trained.embeddings, graph, weights, assignments);
+  return trained;
 }
