@@ -61,7 +61,7 @@ export async function fitDecrl(
   const pace = createPacer(options);
   const { facts, every, timeline, validStart, testStart } = splitPeriods(data, options.every);
   const end = timeline.times.length;
-  const device = await useDevice(options.device, options);
+  const device = await useDevice(options.device, { ...options, heavy: wanted.preset === 'paper' });
   const batchSize = queriesPerStep(timeline, wanted);
   const { census, clusters, start } = await takeCensus(timeline, validStart, wanted, options);
   const settings = { ...wanted, clusters };

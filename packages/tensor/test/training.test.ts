@@ -152,5 +152,5 @@ test('a device that is not installed says what to install, and auto passes over 
   await expect(useDevice('cuda')).rejects.toThrow('npm install @tensorflow/tfjs-node-gpu');
   await expect(useDevice('webgpu')).rejects.toThrow('npm install webgpu`');
   await expect(useDevice('cpu')).rejects.toThrow(InputError);
-  expect(await useDevice('auto')).toBe('wasm');
+  expect(await useDevice('auto', { heavy: true })).toBe('wasm');
 });

@@ -36,14 +36,18 @@ async function take(device: Device, threads: number, chosenByUser: boolean): Pro
   return taken;
 }
 
-/** Makes the whole process compute on a device, and returns the one taken. Call it before making tensors. */
+/**
+ * Makes the whole process compute on a device, and returns the one taken. Call it before making
+ * tensors. `heavy` tells `auto` that large matrix products will take most of the time.
+ */
 export async function useDevice(
   name = 'wasm',
-  options: Pick<DeviceOptions, 'threads'> = {},
+  options: { threads?: number; heavy?: boolean } = {},
 ): Promise<Device> {
   const choice = checkChoice('device', name, [...DEVICES, 'auto']);
   wasm.threads = resolveThreads(options.threads);
-  const bestFirst: Device[] = ['cuda', 'webgpu', 'native'];
+  // For lighter work, `webgpu` and `native` were measured to be no faster than `wasm`.
+  const bestFirst: Device[] = options.heavy ? ['cuda', 'webgpu', 'native'] : ['cuda'];
   for (const device of choice === 'auto' ? bestFirst : [choice]) {
     try {
       return await take(device, wasm.threads, choice !== 'auto');
