@@ -1,8 +1,6 @@
 import type { Matrix } from '@driftgraph/core';
 import { type Dense, dense, type Parameters, tf } from '@driftgraph/tensor';
 
-export { toTensor } from '@driftgraph/tensor';
-
 /** A dense layer whose bias, like its weights, starts uniform within ±1/√inputs. */
 export function affine(
   parameters: Parameters,

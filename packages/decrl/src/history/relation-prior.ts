@@ -1,5 +1,11 @@
-import { dense, gatherRows, type Parameters, sparseProduct, tf } from '@driftgraph/tensor';
-import { toTensor } from '../encoder/layers.ts';
+import {
+  dense,
+  gatherRows,
+  type Parameters,
+  sparseProduct,
+  tf,
+  toTensor,
+} from '@driftgraph/tensor';
 import type { Prior } from '../head.ts';
 import type { Timeline } from '../timeline.ts';
 import { LinkList } from './link-list.ts';
