@@ -29,7 +29,7 @@ export interface Ranker {
   readonly task: Task;
   readonly batchSize: number;
   score(queries: Queries): Scorer;
-  /** Awaited after each snapshot. */
+  /** Awaited after each batch, with numbers of events. */
   pause(done: number, total: number): Promise<void>;
 }
 
@@ -43,6 +43,7 @@ export async function rankFacts(ranker: Ranker, from: number, to: number): Promi
   const { timeline, task, batchSize } = ranker;
   const [first, end] = [timeline.offsets[from], timeline.offsets[to]];
   const [forward, bothWay] = [0, 1].map(() => byFilter(() => new Float64Array(end - first)));
+  let done = 0;
   for (let snapshot = from; snapshot < to; snapshot++) {
     for (const batch of batchesAt(timeline, snapshot, task, batchSize)) {
       const { events, rows, answers } = batch;
@@ -62,10 +63,10 @@ export async function rankFacts(ranker: Ranker, from: number, to: number): Promi
           }
         });
       }
-      await ranker.pause(snapshot - from, to - from);
+      done += events.length;
+      await ranker.pause(done, end - first);
     }
   }
-  await ranker.pause(to - from, to - from);
   // A repeated fact is one event, but counts each time.
   const inRange = (event: number) => event >= first && event < end;
   const places = timeline.eventOf.filter(inRange).map((event) => event - first);
