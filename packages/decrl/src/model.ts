@@ -9,6 +9,7 @@ import { createHistory, type History } from './history/history.ts';
 import { activeAt, clusterKeeper, type SnapshotMemberships } from './memberships.ts';
 import { findName } from './names.ts';
 import { Network } from './network.ts';
+import type { Likeness } from './origins.ts';
 import { answer, type Prediction, type Question } from './predict.ts';
 import type { Queries } from './queries.ts';
 import { resolveSettings, type Settings } from './settings.ts';
@@ -120,7 +121,9 @@ export class DecrlModel {
     for (let taken = 1; taken <= count; taken++) {
       const snapshot = Math.ceil((taken * times.length) / count) - 1;
       const entities = chosen ? [...new Set(chosen)] : activeAt(this.#timeline, snapshot);
-      const find = () => this.#encode(network, snapshot + 1, entities).clusters.slice(-1)[0];
+      // By conduct, all states would be in one bloc, and all police forces in another.
+      const find = () =>
+        this.#encode(network, snapshot + 1, entities, 'company').clusters.slice(-1)[0];
       yield { time: times[snapshot], entities, memberships: keep(find, entities.length) };
     }
   }
@@ -160,8 +163,8 @@ export class DecrlModel {
     return network;
   }
 
-  #encode(network: Network, snapshot: number, entities: number[]): Encoding {
-    const encoding = network.encode(snapshot, entities);
+  #encode(network: Network, snapshot: number, entities: number[], likeness?: Likeness): Encoding {
+    const encoding = network.encode(snapshot, entities, likeness);
     if (encoding) return encoding;
     throw new InputError('This model was trained without decrl: it has no embeddings or clusters.');
   }

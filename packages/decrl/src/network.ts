@@ -13,7 +13,7 @@ import { entityPrior } from './history/entity-prior.ts';
 import { createHistory, type History } from './history/history.ts';
 import { RelationHistory } from './history/relation-history.ts';
 import { relationPrior } from './history/relation-prior.ts';
-import { originsFrom } from './origins.ts';
+import { type Likeness, originsFrom } from './origins.ts';
 import { paperEntityHead, paperRelationHead } from './paper-head.ts';
 import type { Batch, Queries } from './queries.ts';
 import type { Settings } from './settings.ts';
@@ -74,9 +74,13 @@ export class Network implements Disposable {
   }
 
   /** DECRL's vectors for `snapshot`, from those before it. The entities must all differ. */
-  encode(snapshot: number, entities: ArrayLike<number>): Encoding | undefined {
+  encode(
+    snapshot: number,
+    entities: ArrayLike<number>,
+    likeness: Likeness = 'conduct',
+  ): Encoding | undefined {
     const window = planWindow(this.#timeline, snapshot, entities, this.#settings);
-    return this.#encoder?.(window, this.#originsAt?.(snapshot, window.entities));
+    return this.#encoder?.(window, this.#originsAt?.(snapshot, window.entities, likeness));
   }
 
   /** Equations 16 and 17. With a seed for its dropout it is the loss of training, else of evaluation. */

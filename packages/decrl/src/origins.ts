@@ -6,6 +6,9 @@ import type { EventGroups } from './history/tally.ts';
 /** The vectors that a window starts from, given n(E0) and n(R0). */
 export type Origins = (entities: tf.Tensor2D, relations: tf.Tensor2D) => tf.Tensor2D;
 
+/** Likeness in `conduct` is in whom entities meet and how. In `company` it is only in whom. */
+export type Likeness = 'conduct' | 'company';
+
 /** Only a row's direction is used, so a longer one learns more slowly, and less by heart. */
 const LENGTH = 40;
 /** Keeps a direction for an entity that has no position, such as one that only meets itself. */
@@ -31,9 +34,9 @@ export function placeEntities(table: Matrix, positions: Matrix, placeOf: Int32Ar
 export function originsFrom(
   { objects, relations, before }: EventGroups,
   trainingDegrees: Int32Array,
-): (snapshot: number, entities: Int32Array) => Origins {
+): (snapshot: number, entities: Int32Array, likeness: Likeness) => Origins {
   const [company, habits] = [new LinkList(), new LinkList()];
-  return (snapshot, entities) => (entityTable, relationTable) => {
+  return (snapshot, entities, likeness) => (entityTable, relationTable) => {
     entities.forEach((entity, row) => {
       const [from, to] = before(entity, snapshot);
       const known = Math.min(to - from, trainingDegrees[entity] ?? 0) + 0.1;
@@ -43,7 +46,7 @@ export function originsFrom(
       for (let taken = 0; taken < count; taken++) {
         const at = from + Math.floor((taken * (to - from)) / count);
         company.add(objects[at], row, (1 - trust) / (count + 0.5));
-        habits.add(relations[at], row, 2 / (count + 3));
+        if (likeness === 'conduct') habits.add(relations[at], row, 2 / (count + 3));
       }
     });
     return normalise(

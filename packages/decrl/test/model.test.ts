@@ -115,6 +115,19 @@ test('memberships find planted blocs, which keep their numbers and take in newco
   }
 });
 
+test('blocs are of entities that meet, not of those that act alike', async () => {
+  // In each of two towns, the even citizens arrest the odd ones.
+  const rows = Array.from({ length: 6 * 32 }, (_, at) => {
+    const [town, police, thief] = [8 * (at % 2), 2 * ((at >> 1) % 4), 2 * ((at >> 3) % 4) + 1];
+    return fact(`${town + police}`, 'arrests', `${town + thief}`, at >> 5);
+  });
+  const { model } = await fitDecrl(factsFromRecords(rows), { ...SMALL, clusters: 2, epochs: 1 });
+  const { value } = await model.memberships({ snapshots: 1 }).next();
+  const towns = value.entities.map((entity) => Number(model.facts.entityNames[entity]) >> 3);
+  const blocs = value.entities.map((_, row) => Math.round(rowOf(value.memberships, row)[0]));
+  expect(scoreClustering(towns, blocs).acc).toBe(1);
+});
+
 // Never write these files again: they stand for the models that users have saved.
 test.each(['relation', 'entity'])(
   'a %s model of format 1 still gives its answers',
