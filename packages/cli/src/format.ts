@@ -1,5 +1,3 @@
-export { formatCount } from '@driftgraph/core';
-
 /** What could move the cursor, retitle the window or reverse the text: all but the line feed. */
 const CONTROL = /(?!\n)[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
 

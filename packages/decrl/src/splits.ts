@@ -1,4 +1,4 @@
-import { checkNumber, InputError } from '@driftgraph/core';
+import { checkNumber, counted, InputError } from '@driftgraph/core';
 import { type FactSplits, type Facts, joinFacts } from '@driftgraph/temporal-graph';
 import { leastIndex } from 'd3-array';
 import { buildTimeline, snapshotStart, type Timeline } from './timeline.ts';
@@ -91,7 +91,7 @@ export function splitPeriods(data: Facts | FactSplits, givenEvery?: number): Per
   if (validStart < 2 || validStart >= testStart) {
     const remedy = every ? 'a shorter snapshot length (every)' : 'facts from more times';
     throw new InputError(
-      `The facts fall in ${times.length} snapshot${times.length === 1 ? '' : 's'}, but training needs at least two, with one more for validation and one for the test. Give ${remedy}.`,
+      `The facts fall in ${counted(times.length, 'snapshot')}, but training needs at least two, with one more for validation and one for the test. Give ${remedy}.`,
     );
   }
   return { facts, every, timeline, validStart, testStart };

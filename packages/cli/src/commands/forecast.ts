@@ -1,3 +1,4 @@
+import { counted, formatCount } from '@driftgraph/core';
 import type {
   ExportOptions,
   Forecast,
@@ -15,7 +16,7 @@ import {
   nonNegativeNumber,
   wholeNumber,
 } from '../flags.ts';
-import { formatColumns, formatCount, formatPercent, formatSeconds } from '../format.ts';
+import { formatColumns, formatPercent, formatSeconds } from '../format.ts';
 
 const PROTOCOLS = { bothWay: 'both-way', forward: 'forward' } as const;
 
@@ -34,8 +35,8 @@ function describeTraining(summary: ForecastSummary, out?: string): string {
   );
   const kept = bestEpoch > 0 ? `, and kept epoch ${bestEpoch}` : '';
   return [
-    `${formatCount(facts)} facts of ${formatCount(entities)} entities and ${formatCount(relations)} relations. Snapshots: ${snapshots.train} to train, ${snapshots.valid} to validate, ${snapshots.test} to test.
-Trained ${epochs} epoch${epochs === 1 ? '' : 's'} in ${formatSeconds(summary.seconds.fitting)}${kept}.`,
+    `${counted(facts, 'fact')} of ${counted(entities, 'entity', 'entities')} and ${counted(relations, 'relation')}. Snapshots: ${snapshots.train} to train, ${snapshots.valid} to validate, ${snapshots.test} to test.
+Trained ${counted(epochs, 'epoch')} in ${formatSeconds(summary.seconds.fitting)}${kept}.`,
     formatColumns([
       [`${summary.task} task, ${period}`, '', 'MRR', 'Hits@1', 'Hits@3', 'Hits@10'],
       ...rows,
