@@ -6,7 +6,7 @@ import { Random } from '../packages/core/dist/index.js';
 import { plantedGraph } from '../packages/datasets/dist/index.js';
 import { fitDecrl } from '../packages/decrl/dist/index.js';
 import { factsFromColumns } from '../packages/temporal-graph/dist/index.js';
-import { Adam, dropout, linear, tf, useDevice } from '../packages/tensor/dist/index.js';
+import { Adam, dropout, linear, segmentSum, tf, useDevice } from '../packages/tensor/dist/index.js';
 import { gradientCases } from '../packages/tensor/test/gradient-cases.js';
 import { fitTgc } from '../packages/tgc/dist/index.js';
 import { tgn } from '../packages/tgn/dist/index.js';
@@ -18,6 +18,7 @@ const STEPS = 3;
 const DONE = new Error('The steps were taken.');
 
 const small = (x) => tf.mul(x, 0.01);
+const crowded = new Int32Array(9001).map((_, row) => row ** 2 % 7);
 /** Large enough to be cut into tiles and parts, or to be handed to TensorFlow. */
 const LARGE_CASES = [
   ['linear', (x, w, b) => linear(small(x), w, b), [301, 130], [130, 97], [97]],
@@ -27,6 +28,7 @@ const LARGE_CASES = [
   ['weights used twice', (x, w) => small(linear(small(linear(x, w)), w)), [400, 99], [99, 99]],
   ['long sums', (x) => small(tf.add(tf.sum(x, 0), tf.sum(x))), [70_001, 3]],
   ['long rows', (x) => tf.add(tf.max(x, 1), tf.mean(x, 1)), [3, 70_001]],
+  ['crowded segments', (x) => small(segmentSum(x, crowded, 7)), [crowded.length, 5]],
   ['dropout', (x) => dropout(x, 0.4, 7), [301, 257]],
   ['convolution', (x, filter) => tf.conv1d(x, filter, 1, 'same'), [9, 50, 3], [3, 3, 4]],
 ];

@@ -3,7 +3,7 @@ import type { View } from '../arrays/backend.ts';
 import { CODES, EVALUATE } from './formulas.ts';
 import type { Block } from './memory.ts';
 import type { Queue } from './queue.ts';
-import { ARRAYS, bitsOf, GROUP, shader } from './shader.ts';
+import { ARRAYS, bitsOf, GROUP, powerOfTwo, shader } from './shader.ts';
 
 const MOST_AXES = 12;
 /** WGSL aligns each `Axis` to four words. */
@@ -88,7 +88,6 @@ function planAxes(shape: readonly number[], arrays: readonly (View | number)[]):
 }
 
 const sizeOf = (axes: Axis[]) => axes.reduce((size, { length }) => size * length, 1);
-const powerOfTwo = (least: number) => 2 ** Math.ceil(Math.log2(Math.max(least, 1)));
 
 /** How threads share a fold. It depends on the shapes alone, so the results do too. */
 function planLanes(outputs: number, folded: Axis[]) {

@@ -43,6 +43,8 @@ fn main(
   if (group < call.kinds.x) { run(group, thread); }
 }`;
 
+export const powerOfTwo = (least: number): number => 2 ** Math.ceil(Math.log2(Math.max(least, 1)));
+
 const float = new Float32Array(1);
 const word = new Uint32Array(float.buffer);
 
