@@ -6,7 +6,7 @@ import { wasm } from './devices/wasm.ts';
 import { hasPrimitives, map } from './primitives.ts';
 import { fused } from './tape.ts';
 
-/** For `cuda`, the kernels draw the factors that `wasm` would apply. */
+/** For `cuda` and `webgpu`, the kernels draw the factors that `wasm` would apply. */
 function dropoutMask(shape: number[], rate: number, key: number): tf.Tensor {
   using arena = new Arena();
   const data = arena.float32(tf.util.sizeFromShape(shape));

@@ -102,6 +102,8 @@ export function scatter(
 ): tf.Tensor {
   if (hasPrimitives()) return arrays.scatter(table, entries, shape, into);
   const { from, to, weights } = entries;
+  // TensorFlow.js cannot sum no rows.
+  if ((from?.size ?? table.size) === 0) return tf.zeros(shape);
   let rows = from ? tf.gather(table, from) : table;
   if (weights) rows = tf.mul(rows, tf.reshape(weights, [weights.size, 1]));
   return to ? tf.unsortedSegmentSum(rows, to as tf.Tensor1D, shape[0]) : rows;

@@ -150,7 +150,7 @@ test('any number of threads gives the same bytes, and nothing else is printed', 
 test('a device that is not installed says what to install, and auto passes over it', async () => {
   await expect(useDevice('native')).rejects.toThrow('npm install @tensorflow/tfjs-node`');
   await expect(useDevice('cuda')).rejects.toThrow('npm install @tensorflow/tfjs-node-gpu');
-  await expect(useDevice('webgpu')).rejects.toThrow('npm install webgpu`');
+  await expect(useDevice('webgpu')).rejects.toThrow('tfjs-backend-webgpu webgpu');
   await expect(useDevice('cpu')).rejects.toThrow(InputError);
   expect(await useDevice('auto', { heavy: true })).toBe('wasm');
 });

@@ -1,38 +1,48 @@
-import type { Operation, Product } from '@driftgraph/kernels';
+import {
+  adamStep,
+  allocate,
+  mapArrays,
+  multiply,
+  type Operation,
+  type Product,
+  release,
+  resolveThreads,
+  scatterRows,
+} from '@driftgraph/kernels';
 import { MathBackendCPU } from '@tensorflow/tfjs-backend-cpu';
 import * as tf from '@tensorflow/tfjs-core';
 
 export type Values = tf.backend_util.BackendValues;
 
 /** An array as one of many dimensions. A step of 0 repeats a value along that axis. */
-export interface View<Data = unknown> {
-  readonly data: Data;
+export interface View {
+  readonly data: Float32Array;
   readonly offset: number;
   readonly steps: readonly number[];
 }
 
-export type ProductOf<Data> = Omit<Product, 'bias' | 'threads'> & { readonly bias?: Data };
+export type ProductOf = Omit<Product, 'threads'>;
 
 /** out[to[i]] += weights[i] × table[from[i]]. A missing list stands for 0, 1, 2, … */
-export interface Scatter<Data> {
+export interface Scatter {
   readonly from: Int32Array | null;
   /** Rows with a negative one are dropped. */
   readonly to: Int32Array | null;
-  readonly weights?: Data;
+  readonly weights?: Float32Array;
   readonly count: number;
   readonly width: number;
   /** Adds to what `out` holds, instead of replacing that. */
   readonly add: boolean;
 }
 
-export interface AdamArrays<Data> {
-  readonly values: Data;
-  readonly means: Data;
-  readonly squares: Data;
+export interface AdamArrays {
+  readonly values: Float32Array;
+  readonly means: Float32Array;
+  readonly squares: Float32Array;
   /** May be overwritten. */
-  readonly gradients: Data;
+  readonly gradients: Float32Array;
   /** One number, by which the gradients are multiplied first. */
-  readonly scale?: Data;
+  readonly scale?: Float32Array;
 }
 
 export interface AdamStep {
@@ -46,42 +56,71 @@ export interface AdamStep {
 export const stepSize = ({ learningRate, step }: AdamStep): number =>
   (learningRate * Math.sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
 
+/** An idle moment shrinks by 0.9 a step, so it stays normal for this long after a flush. */
+const STEPS_BETWEEN_FLUSHES = 100;
+
 export const isReal = (dtype: tf.DataType): boolean => dtype !== 'string' && dtype !== 'complex64';
 
 /**
- * A TensorFlow.js backend that is a memory and four primitives. A value takes four bytes: booleans
+ * A TensorFlow.js backend of four primitives over the kernels' memory. A value takes four bytes: booleans
  * are the floats 0 and 1. The `cpu` backend's plain JavaScript kernels do what the primitives cannot.
  */
-export abstract class ArrayBackend<Data = unknown> extends MathBackendCPU {
-  /** Whether the primitives can copy int32 values. */
-  abstract readonly movesIntegers: boolean;
+export class ArrayBackend extends MathBackendCPU {
+  threads: number = resolveThreads();
 
   /** out = operation(a, b, c) at each place in `shape`, summed along axes where out's step is 0. */
-  abstract map(
+  map(
     operation: Operation,
     shape: readonly number[],
-    out: View<Data>,
-    operands: readonly (View<Data> | number)[],
+    out: View,
+    operands: readonly (View | number)[],
     add: boolean,
-  ): void;
+  ): void {
+    mapArrays(operation, shape, out, operands, { add, threads: this.threads });
+  }
 
-  abstract multiply(out: Data, left: Data, right: Data, product: ProductOf<Data>): void;
+  multiply(out: Float32Array, left: Float32Array, right: Float32Array, product: ProductOf): void {
+    multiply(out, left, right, { ...product, threads: this.threads });
+  }
 
-  abstract scatter(out: Data, table: Data, scatter: Scatter<Data>): void;
+  scatter(out: Float32Array, table: Float32Array, scatter: Scatter): void {
+    const sums = Boolean(scatter.to ?? scatter.weights);
+    if (sums && !scatter.add) this.#update(out, 'copy', 0);
+    scatterRows(out, table, { ...scatter, add: scatter.add || sums, threads: this.threads });
+  }
 
-  abstract adam(arrays: AdamArrays<Data>, step: AdamStep): void;
+  adam({ gradients, scale, ...state }: AdamArrays, step: AdamStep): void {
+    if (scale && scale[0] !== 1) this.#update(gradients, 'multiply', scale[0]);
+    adamStep(state, gradients, { ...step, threads: this.threads });
+    if (step.step % STEPS_BETWEEN_FLUSHES > 0) return;
+    // Adding and taking away rounds tiny moments to 0: subnormal numbers are slow on many processors.
+    for (const moments of [state.means, state.squares]) {
+      for (const shift of [1e-22, -1e-22]) this.#update(moments, 'add', shift);
+    }
+  }
 
   /** A tensor's own memory. */
-  abstract floats(x: tf.TensorInfo): Data;
+  floats({ dataId }: tf.TensorInfo): Float32Array {
+    return this.data.get(dataId).values as Float32Array;
+  }
 
-  /** What `data` is to hold for a new tensor. Without `values`, they are yet to be written. */
-  protected abstract store(size: number, dtype: tf.DataType, values?: Values): Stored;
+  /** What `data` is to hold for a new tensor. Without values, they are yet to be written. */
+  #store(size: number, dtype: tf.DataType, given?: Values): Stored {
+    const values =
+      dtype === 'int32' ? allocate(Int32Array, size, false) : allocate(Float32Array, size, false);
+    if (given) values.set(given as Float32Array);
+    return { values, dtype, refCount: 1 };
+  }
 
-  protected abstract free(stored: Stored): void;
+  /** data = operation(number, data) */
+  #update(data: Float32Array, operation: Operation, number: number): void {
+    const all = { data, offset: 0, steps: [1] };
+    this.map(operation, [data.length], all, [number, all], false);
+  }
 
   blank(shape: number[], dtype: tf.DataType = 'float32'): tf.Tensor {
     const dataId = {};
-    this.data.set(dataId, this.store(tf.util.sizeFromShape(shape), dtype));
+    this.data.set(dataId, this.#store(tf.util.sizeFromShape(shape), dtype));
     return tf.engine().makeTensorFromTensorInfo({ dataId, shape, dtype }, this);
   }
 
@@ -103,7 +142,7 @@ export abstract class ArrayBackend<Data = unknown> extends MathBackendCPU {
     refCount: number,
   ): void {
     const size = tf.util.sizeFromShape(shape);
-    const stored = isReal(dtype) ? this.store(size, dtype, values) : { values, dtype, refCount };
+    const stored = isReal(dtype) ? this.#store(size, dtype, values) : { values, dtype, refCount };
     stored.refCount = refCount;
     this.data.set(dataId, stored);
   }
@@ -120,12 +159,12 @@ export abstract class ArrayBackend<Data = unknown> extends MathBackendCPU {
     const stored = this.data.get(dataId);
     if (!isReal(stored.dtype)) return super.disposeData(dataId, force);
     if (--stored.refCount > 0 && !force) return false;
-    this.free(stored);
+    release(stored.values as Float32Array);
     return this.data.delete(dataId);
   }
 }
 
-export type Stored = ReturnType<MathBackendCPU['data']['get']>;
+type Stored = ReturnType<MathBackendCPU['data']['get']>;
 
 /** The backend in use, where that is known to be one of ours. */
 export const backend = (): ArrayBackend => tf.backend() as ArrayBackend;

@@ -42,8 +42,6 @@ function preferring(fast: Kernel, dtypes: tf.DataType[], plain: tf.KernelFunc): 
     for (const name in inputs) {
       if (inputs[name] && !dtypes.includes(inputs[name].dtype)) return plain(call);
     }
-    const first = inputs.x ?? inputs.value ?? inputs[0];
-    if (first?.dtype === 'int32' && !backend().movesIntegers) return plain(call);
     return fast(inputs, call.attrs as never) ?? plain(call);
   };
 }

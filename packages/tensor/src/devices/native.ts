@@ -1,10 +1,9 @@
 import { Arena } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
-import { isReal, type ProductOf } from '../arrays/backend.ts';
+import { ArrayBackend, isReal, type ProductOf } from '../arrays/backend.ts';
 import type { Inputs } from '../arrays/kernel.ts';
 import { registerArrayBackend } from '../arrays/register.ts';
 import { type Binding, TENSORFLOW, type TensorFlowBackend } from './tensorflow.ts';
-import { WasmBackend } from './wasm.ts';
 
 /** The name under which TensorFlow.js knows this backend. */
 export const NATIVE = 'driftgraph-native';
@@ -20,7 +19,7 @@ const FIRST_ROW = Int32Array.of(0);
  * `wasm`, with TensorFlow for large matrix products. Its wider vectors make those twice as fast,
  * but each of its element-wise operations is a call, a new array and a pass over memory.
  */
-class NativeBackend extends WasmBackend {
+class NativeBackend extends ArrayBackend {
   readonly #binding: Binding;
 
   constructor(binding: Binding) {
@@ -36,7 +35,7 @@ class NativeBackend extends WasmBackend {
     out: Float32Array,
     left: Float32Array,
     right: Float32Array,
-    product: ProductOf<Float32Array>,
+    product: ProductOf,
   ): void {
     const { rows, inner, columns, batches = 1, bias } = product;
     const small = batches * rows * inner * columns < LEAST_MULTIPLICATIONS;
@@ -57,7 +56,7 @@ class NativeBackend extends WasmBackend {
     out: Float32Array,
     left: Float32Array,
     right: Float32Array,
-    product: ProductOf<Float32Array>,
+    product: ProductOf,
   ): void {
     const { rows, inner, columns, batches = 1 } = product;
     const { transposeLeft = false, transposeRight = false } = product;

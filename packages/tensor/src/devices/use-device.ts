@@ -1,10 +1,10 @@
 import { checkChoice, InputError } from '@driftgraph/core';
 import { resolveThreads } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
-import { loadWebGpu, WEBGPU } from '../webgpu/load.ts';
 import { NATIVE, registerNative } from './native.ts';
 import { loadTensorFlow, TENSORFLOW } from './tensorflow.ts';
 import { WASM, wasm } from './wasm.ts';
+import { loadWebGpu } from './webgpu.ts';
 
 export type Device = 'wasm' | 'native' | 'cuda' | 'webgpu';
 
@@ -18,14 +18,14 @@ const DEVICES: readonly Device[] = ['wasm', 'native', 'cuda', 'webgpu'];
 const PACKAGES = {
   native: '@tensorflow/tfjs-node',
   cuda: '@tensorflow/tfjs-node-gpu',
-  webgpu: 'webgpu',
+  webgpu: '@tensorflow/tfjs-backend-webgpu webgpu',
 };
-const BACKENDS = { wasm: WASM, native: NATIVE, cuda: TENSORFLOW, webgpu: WEBGPU };
+const BACKENDS = { wasm: WASM, native: NATIVE, cuda: TENSORFLOW, webgpu: 'webgpu' };
 
-async function take(device: Device, threads: number, chosenByUser: boolean): Promise<Device> {
+async function take(device: Device, threads: number): Promise<Device> {
   let taken = device;
   if (device === 'webgpu') {
-    await loadWebGpu(chosenByUser);
+    await loadWebGpu();
   } else if (device !== 'wasm') {
     const packages = device === 'cuda' ? [PACKAGES.cuda] : [PACKAGES.native, PACKAGES.cuda];
     taken = loadTensorFlow(packages, threads) ? 'cuda' : 'native';
@@ -46,11 +46,11 @@ export async function useDevice(
 ): Promise<Device> {
   const choice = checkChoice('device', name, [...DEVICES, 'auto']);
   wasm.threads = resolveThreads(options.threads);
-  // For lighter work, `webgpu` and `native` were measured to be no faster than `wasm`.
-  const bestFirst: Device[] = options.heavy ? ['cuda', 'webgpu', 'native'] : ['cuda'];
+  // `native` is no faster than `wasm` for lighter work, and `webgpu` is slower for these small steps.
+  const bestFirst: Device[] = options.heavy ? ['cuda', 'native'] : ['cuda'];
   for (const device of choice === 'auto' ? bestFirst : [choice]) {
     try {
-      return await take(device, wasm.threads, choice !== 'auto');
+      return await take(device, wasm.threads);
     } catch (cause) {
       if (choice === 'auto') continue;
       await tf.setBackend(WASM);
@@ -61,5 +61,5 @@ export async function useDevice(
       );
     }
   }
-  return take('wasm', wasm.threads, true);
+  return take('wasm', wasm.threads);
 }
