@@ -10,8 +10,8 @@ const MOST_TIMES_MEAN = 10;
 
 /**
  * A weight for each event, under which busy pairs and busy nodes do not drown the rest. A pair's
- * events share the weight that the start gave the pair.
- * Self-loops say nothing about communities, and weigh 0.
+ * events share the weight that the start gave the pair. Self-loops say nothing about communities,
+ * and weigh 0.
  */
 export function balancedWeights(graph: TemporalGraph): Float32Array {
   const pairs = dampHubs(staticGraph(graph));

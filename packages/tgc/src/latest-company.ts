@@ -36,18 +36,20 @@ export function joinLatestCompany(
   const [bounds, company] = [arena.int32(2), arena.float32(columns)];
   for (let node = 0; node < rows; node++) {
     const [first, end] = [offsets[node], offsets[node + 1]];
-    let total = 0;
+    let [count, total] = [0, 0];
     for (let from = first, to = first; from < end; from = to) {
       while (to < end && times[events[to]] === times[events[from]]) to++;
       const lateness = fastExp((RECENCY * ((from + to) / 2 - end)) / (end - first));
+      // The earlier half would count for 2% in all.
+      if (2 * to <= first + end) continue;
       for (let entry = from; entry < to; entry++) {
-        partners[entry - first] = neighbours[entry];
-        shares[entry - first] = lateness * weights[events[entry]];
-        total += shares[entry - first];
+        partners[count] = neighbours[entry];
+        shares[count] = lateness * weights[events[entry]];
+        total += shares[count++];
       }
     }
     if (total === 0) continue;
-    bounds[1] = end - first;
+    bounds[1] = count;
     clear(company);
     sumRows(company, bounds, 0, 1, shares, before, partners, columns);
     for (let i = 0; i < columns; i++) data[node * columns + i] += (pull / total) * company[i];

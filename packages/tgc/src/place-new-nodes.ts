@@ -1,6 +1,26 @@
 import { createMatrix, type Matrix, normaliseRows, rowOf } from '@driftgraph/core';
 import { buildHistoryIndex, type TemporalGraph } from '@driftgraph/temporal-graph';
 
+/** Enough for a mean. */
+const SAMPLED_ROWS = 2000;
+
+/** The mean of the rows and of their lengths, from evenly spaced ones. */
+function typicalRow(table: Matrix): { mean: Float32Array; length: number } {
+  const count = Math.min(table.rows, SAMPLED_ROWS);
+  const mean = new Float32Array(table.columns);
+  let length = 0;
+  for (let taken = 0; taken < count; taken++) {
+    const row = rowOf(table, Math.floor((taken * table.rows) / count));
+    let squares = 0;
+    for (let i = 0; i < row.length; i++) {
+      mean[i] += row[i] / count;
+      squares += row[i] * row[i];
+    }
+    length += Math.sqrt(squares) / count;
+  }
+  return { mean, length };
+}
+
 /**
  * `known`, with a row added for each further node of the graph: the mean direction of its placed
  * neighbours, outwards from the known nodes. Strays, with no path to those, start at the mean of all.
@@ -14,18 +34,7 @@ export function placeNewNodes(
   const { offsets, neighbours } = buildHistoryIndex(graph, true);
   const neighboursOf = (node: number) => neighbours.subarray(offsets[node], offsets[node + 1]);
   const newNodes = Array.from({ length: graph.nodeCount - known.rows }, (_, i) => known.rows + i);
-
-  const mean = new Float32Array(columns);
-  let usualLength = 0;
-  for (let node = 0; node < known.rows; node++) {
-    const row = rowOf(known, node);
-    let squares = 0;
-    for (let i = 0; i < columns; i++) {
-      mean[i] += row[i] / known.rows;
-      squares += row[i] * row[i];
-    }
-    usualLength += Math.sqrt(squares) / known.rows;
-  }
+  const typical = typicalRow(known);
 
   const hops = new Float64Array(graph.nodeCount).fill(Infinity, known.rows);
   const queue = newNodes.filter((node) => neighboursOf(node).some((other) => other < known.rows));
@@ -40,9 +49,9 @@ export function placeNewNodes(
         queue.push(other);
       }
     }
-    normaliseRows({ rows: 1, columns, data: row }, usualLength);
+    normaliseRows({ rows: 1, columns, data: row }, typical.length);
   }
   const strays = newNodes.filter((node) => hops[node] === Infinity);
-  for (const node of strays) rowOf(placed, node).set(mean);
+  for (const node of strays) rowOf(placed, node).set(typical.mean);
   return { placed, strays };
 }
