@@ -64,7 +64,7 @@ export function numberBySize({ assignments, centres, confidence }: Grouping): Gr
 }
 
 /**
- * The final clusters of a graph's nodes, from their embedding. Of some dozens of proposals, it keeps the
+ * The final clusters of a graph's nodes, from their embedding. Of many proposals, it keeps the
  * one that suits both the embedding and the graph best.
  *
  * @example const { assignments, confidence } = await groupNodes(embedding, graph, { clusters: 8 });

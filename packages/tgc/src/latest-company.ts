@@ -3,7 +3,7 @@ import { Arena, clear, fastExp, sumRows } from '@driftgraph/kernels';
 import { buildHistoryIndex, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { measureDrift } from './drift.ts';
 
-/** A node's first event counts e to this power times less than its last. */
+/** From a node's first event to its last, the weight grows by e to this power. */
 const RECENCY = 8;
 /** What a node's latest company counts for, where its own row counts for 1. */
 const PULL_PER_DRIFT = 20;
@@ -11,8 +11,9 @@ const MOST_PULL = 2;
 
 /**
  * Where nodes drift, a trained row is the mean of everywhere that its node has been. This moves each
- * towards its latest partners, in place. Lateness goes by rank among the node's own events, which no unit of
- * time and no stray date can distort. `assignments` are the clusters so far. Rows keep length 1.
+ * towards its latest partners, in place, and keeps it at length 1. Lateness goes by rank among the
+ * node's own events, which no unit of time and no stray date can distort.
+ * `assignments` are the clusters so far.
  */
 export function joinLatestCompany(
   embeddings: Matrix,
@@ -39,9 +40,9 @@ export function joinLatestCompany(
     let [count, total] = [0, 0];
     for (let from = first, to = first; from < end; from = to) {
       while (to < end && times[events[to]] === times[events[from]]) to++;
-      const lateness = fastExp((RECENCY * ((from + to) / 2 - end)) / (end - first));
       // The earlier half would count for 2% in all.
       if (2 * to <= first + end) continue;
+      const lateness = fastExp((RECENCY * ((from + to) / 2 - end)) / (end - first));
       for (let entry = from; entry < to; entry++) {
         partners[count] = neighbours[entry];
         shares[count] = lateness * weights[events[entry]];
