@@ -1,7 +1,7 @@
 import type { State } from '@driftgraph/core';
 import * as tf from '@tensorflow/tfjs-core';
 import * as arrays from './arrays/arrays.ts';
-import { type AdamStep, backend, stepSize } from './arrays/backend.ts';
+import { type AdamStep, backend } from './arrays/backend.ts';
 import { backpropagate } from './backpropagate.ts';
 import { Parameters } from './parameters.ts';
 import { hasPrimitives, isWritable, map } from './primitives.ts';
@@ -41,6 +41,10 @@ function updateInPlace(
     step,
   );
 }
+
+/** The learning rate, corrected for the moments' start at 0. */
+const stepSize = ({ learningRate, step }: AdamStep): number =>
+  (learningRate * Math.sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
 
 function updateAnywhere(
   { variable, mean, square }: Slot,

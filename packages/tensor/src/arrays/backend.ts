@@ -52,10 +52,6 @@ export interface AdamStep {
   readonly step: number;
 }
 
-/** The learning rate, corrected for the moments' start at 0. */
-export const stepSize = ({ learningRate, step }: AdamStep): number =>
-  (learningRate * Math.sqrt(1 - 0.999 ** step)) / (1 - 0.9 ** step);
-
 /** An idle moment shrinks by 0.9 a step, so it stays normal for this long after a flush. */
 const STEPS_BETWEEN_FLUSHES = 100;
 
