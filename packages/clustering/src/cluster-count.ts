@@ -4,16 +4,38 @@ import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import {
   type ClusterCountChoice,
   decideCount,
-  MOST_CLUSTERS,
+  MOST_AUTOMATIC_CLUSTERS,
   type Trial,
 } from './count-decision.ts';
 import { evidenceFor, informationOf } from './count-evidence.ts';
 import { LINKAGES, Merger } from './merging.ts';
 import { Proposer } from './proposer.ts';
 
-const PIECES = 3 * MOST_CLUSTERS;
+const PIECES = 3 * MOST_AUTOMATIC_CLUSTERS;
 /** The first pass. The numbers next to its best are then filled in. */
-const GRID = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 19, 22, 26, 30, 35, 40, 46, 54, 64];
+const GRID = [
+  2,
+  3,
+  4,
+  5,
+  6,
+  7,
+  8,
+  9,
+  10,
+  12,
+  14,
+  16,
+  19,
+  22,
+  26,
+  30,
+  35,
+  40,
+  46,
+  54,
+  MOST_AUTOMATIC_CLUSTERS,
+];
 const SETTLING_ITERATIONS = 4;
 
 /**
@@ -29,7 +51,7 @@ export async function chooseClusterCount(
 ): Promise<ClusterCountChoice> {
   const control = createControl(options, 'choosing the number of clusters', GRID.length + 1);
   using arena = new Arena();
-  const settings = { mostClusters: MOST_CLUSTERS, seed: options.seed, control };
+  const settings = { mostClusters: MOST_AUTOMATIC_CLUSTERS, seed: options.seed, control };
   const proposer = new Proposer(arena, embedding, graph, settings);
   const evidenceOf = evidenceFor(proposer.pairs);
   const pieceCount = Math.min(PIECES, Math.ceil(proposer.sample.rows / 2));
@@ -38,7 +60,7 @@ export async function chooseClusterCount(
   // No one linkage suits all graphs, and whole pieces are cheap to weigh.
   const mergers = LINKAGES.map((linkage) => new Merger(pieces, linkage));
   const untried = new Map<number, Matrix>();
-  for (let clusters = Math.min(MOST_CLUSTERS, pieceCount); clusters >= 2; clusters--) {
+  for (let clusters = Math.min(MOST_AUTOMATIC_CLUSTERS, pieceCount); clusters >= 2; clusters--) {
     const merges = mergers.map((merger) => merger.mergeTo(clusters));
     const gains = merges.map(({ cut }) => informationOf(cut));
     untried.set(clusters, merges[gains.indexOf(Math.max(...gains))].centres);

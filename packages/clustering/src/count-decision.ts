@@ -29,7 +29,8 @@ export interface Trial extends Evidence {
   readonly explained: number;
 }
 
-export const MOST_CLUSTERS = 64;
+/** As far as the search for K goes. */
+export const MOST_AUTOMATIC_CLUSTERS = 64;
 /** Shares of the best score. */
 const NEAR_BEST = 0.97;
 const PLATEAU = 0.93;
@@ -82,7 +83,7 @@ function chooseByEfficiency(trials: Trial[]): Trial | undefined {
 export function decideCount(found: Trial[]): ClusterCountChoice {
   const trials = found.toSorted((a, b) => a.clusters - b.clusters);
   const finest = within(trials, NEAR_BEST, savingOf).at(-1);
-  const endless = finest?.clusters === MOST_CLUSTERS && finest.saving > 0;
+  const endless = finest?.clusters === MOST_AUTOMATIC_CLUSTERS && finest.saving > 0;
   const winner = endless ? chooseByEfficiency(trials) : chooseBySaving(trials);
   return {
     clusters: winner?.clusters ?? 1,

@@ -1,7 +1,11 @@
 export { alignClusters } from './align-clusters.ts';
 export { chooseClusterCount } from './cluster-count.ts';
 export { ClusterFollower } from './cluster-follower.ts';
-export type { Candidate, ClusterCountChoice } from './count-decision.ts';
+export {
+  type Candidate,
+  type ClusterCountChoice,
+  MOST_AUTOMATIC_CLUSTERS,
+} from './count-decision.ts';
 export { leakOf, measureCut } from './cuts.ts';
 export { clusterSizes, countFlows, type Flow } from './flows.ts';
 export { type FuzzyOptions, type FuzzyResult, fuzzyCMeans } from './fuzzy-c-means.ts';

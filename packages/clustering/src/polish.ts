@@ -2,6 +2,7 @@ import { createMatrix, type Matrix } from '@driftgraph/core';
 import { Arena, type Control } from '@driftgraph/kernels';
 import { ClusterSums } from './cluster-sums.ts';
 import { Discriminant, positionOfLargest } from './discriminant.ts';
+import { clusterSizes } from './flows.ts';
 import type { KmeansResult } from './lloyd.ts';
 import { moveCentres, type PointSet } from './point-set.ts';
 import { visitShares } from './soft-assignments.ts';
@@ -47,8 +48,7 @@ export async function polish(
     await control.pause();
   }
 
-  sums.assign(assignments);
-  const sizes = sums.sizes.slice();
+  const sizes = clusterSizes(assignments);
   const confidence = new Float32Array(points.rows);
   visitShares(model, centres, degrees, (node, shares) => {
     // Each node ends where its share is largest, unless it is the last of its cluster.

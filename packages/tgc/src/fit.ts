@@ -1,5 +1,5 @@
 import { type Backbone, checkStart, type TrainingLog } from '@driftgraph/backbone';
-import { chooseClusterCount } from '@driftgraph/clustering';
+import { chooseClusterCount, MOST_AUTOMATIC_CLUSTERS } from '@driftgraph/clustering';
 import { createMatrix, InputError, type Matrix, type State, Stopwatch } from '@driftgraph/core';
 import { node2vec, startingEmbedding } from '@driftgraph/embed';
 import { checkMemory, resolveThreads } from '@driftgraph/kernels';
@@ -12,8 +12,6 @@ import { runTraining } from './training-run.ts';
 
 /** The sampler's records and history index. */
 const BYTES_PER_SAMPLE = 36;
-/** As far as the search for K goes. */
-const MOST_AUTOMATIC_CLUSTERS = 64;
 
 const otherRun = () => new InputError('The checkpoint is of a run with other data or options.');
 
