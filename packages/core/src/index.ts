@@ -1,6 +1,7 @@
 export { counted, formatCount } from './counts.ts';
-export { checkChoice, checkInteger, checkNumber, InputError } from './input-error.ts';
+export { checkChoice, checkInteger, checkNumber, InputError, show } from './input-error.ts';
 export { createMatrix, type Matrix, normaliseRows, rowOf, selectRows } from './matrix.ts';
+export { checkOptions, type OptionNames, pickOptions, RUN_OPTIONS } from './options.ts';
 export { createPacer, type Progress, type RunOptions } from './progress.ts';
 export { deriveSeed, Random } from './random.ts';
 export { sharedArray } from './shared-array.ts';

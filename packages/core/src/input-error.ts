@@ -3,7 +3,14 @@ export class InputError extends Error {
   override name = 'InputError';
 }
 
-const show = (value: unknown): string => (typeof value === 'string' ? `"${value}"` : String(value));
+/** A value as a message names it: `"7"`, `7`, `a function`, `a Promise`. */
+export function show(value: unknown): string {
+  if (typeof value === 'string') return `"${value}"`;
+  if (typeof value === 'function') return 'a function';
+  if (typeof value !== 'object' || value === null) return String(value);
+  const kind = value.constructor?.name || 'Object';
+  return `${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}`;
+}
 
 const describeRange = (least: number, most: number): string =>
   most === Infinity ? `of at least ${least}` : `from ${least} to ${most}`;

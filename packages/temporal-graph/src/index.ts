@@ -1,4 +1,5 @@
 export { type AliasTable, createAliasTable, drawAlias, negativeTable } from './alias-table.ts';
+export { asGraph, type GraphInput } from './as-graph.ts';
 export { type Batch, createBatch, FIRST_NEGATIVE, SOURCE, TARGET } from './batch.ts';
 export { firstAtOrAfter } from './bisect.ts';
 export { type EventColumns, type EventRecord, graphFromColumns, graphFromEvents } from './build.ts';
