@@ -1,7 +1,7 @@
 import type { Matrix, State } from '@driftgraph/core';
 import type { Batch, TemporalGraph } from '@driftgraph/temporal-graph';
 import type { ExtraLoss } from './extra-loss.ts';
-import type { TrainingSettings } from './settings.ts';
+import type { TrainingSettings } from './training-settings.ts';
 
 type MaybePromise<T> = T | Promise<T>;
 
@@ -16,6 +16,8 @@ export interface Backbone {
   readonly linksFromRandomStart?: boolean;
   /** True if its rows begin as the start's, so that TGC may cut its default epochs where the start is good. */
   readonly refinesStart?: boolean;
+  /** True if it reads no node features. A run then takes them as its start, or refuses them. */
+  readonly ignoresFeatures?: boolean;
   /** Settings that suit it better than the usual ones. The caller's own still win. */
   defaults?(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings>;
   /** The bytes that it will need, so that a graph too large is refused before the work starts. */

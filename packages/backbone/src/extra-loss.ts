@@ -1,14 +1,8 @@
 import { type Matrix, rowOf } from '@driftgraph/core';
 import { Arena, addRows, clear, RowMerger } from '@driftgraph/kernels';
 import type { Batch } from '@driftgraph/temporal-graph';
-import { GradientPass } from './gradient-pass.ts';
+import { GradientPass, type RowGradient } from './gradient-pass.ts';
 import type { LossTerm } from './loss-term.ts';
-
-/** The gradient for some rows of a table: `values` holds a row for each of `rows`, all different. */
-export interface RowGradient {
-  readonly rows: Int32Array;
-  readonly values: Float32Array;
-}
 
 /** A loss on a batch's embeddings that is handed to a backbone, such as TGC's clustering losses. */
 export interface ExtraLoss {

@@ -1,24 +1,38 @@
 import {
+  checkOptions,
   createMatrix,
   InputError,
   type Matrix,
   normaliseRows,
+  type OptionNames,
   Random,
+  RUN_OPTIONS,
   type RunOptions,
 } from '@driftgraph/core';
 import { resolveThreads } from '@driftgraph/kernels';
-import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import type { Backbone, Encoder, Preset } from './backbone.ts';
-import { resolveSettings, type TrainingSettings } from './settings.ts';
+import { asGraph, type GraphInput, type TemporalGraph } from '@driftgraph/temporal-graph';
+import type { Encoder, Preset } from './backbone.ts';
+import { type BackboneInput, checkBackbone } from './check-backbone.ts';
+import { resolveSettings } from './settings.ts';
 import { type TrainingLog, train } from './train.ts';
+import { TRAINING_OPTIONS, type TrainingSettings } from './training-settings.ts';
 
 export interface FitBackboneOptions extends Partial<TrainingSettings>, RunOptions {
-  readonly backbone: Backbone;
+  readonly backbone: BackboneInput;
   /** z⁰, a row for each node. Default: 128 columns of random rows of length 1. */
   readonly start?: Matrix;
   readonly preset?: Preset;
   readonly device?: string;
 }
+
+export const FIT_BACKBONE_OPTIONS: OptionNames<FitBackboneOptions> = {
+  ...RUN_OPTIONS,
+  ...TRAINING_OPTIONS,
+  backbone: ['model'],
+  start: ['init'],
+  preset: true,
+  device: true,
+};
 
 export interface FittedBackbone {
   readonly embeddings: Matrix;
@@ -71,10 +85,13 @@ export async function finalEmbeddings(encoder: Encoder, start: Matrix): Promise<
  * @example const { embeddings } = await fitBackbone(graph, { backbone: htne(), epochs: 5 });
  */
 export async function fitBackbone(
-  graph: TemporalGraph,
+  events: GraphInput,
   options: FitBackboneOptions,
 ): Promise<FittedBackbone> {
-  const { backbone, preset = 'default', seed = 0, device, onProgress, signal } = options;
+  const graph = asGraph('fitBackbone', events);
+  checkOptions('fitBackbone', options, FIT_BACKBONE_OPTIONS);
+  const backbone = checkBackbone('fitBackbone', options.backbone);
+  const { preset = 'default', seed = 0, device, onProgress, signal } = options;
   const threads = resolveThreads(options.threads);
   const settings = resolveSettings(graph, backbone, preset, options);
   const start = checkStart(graph, options.start ?? randomStart(graph.nodeCount, seed));

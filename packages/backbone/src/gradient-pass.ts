@@ -11,15 +11,15 @@ import {
   revive,
 } from '@driftgraph/kernels';
 import { type Batch, SOURCE } from '@driftgraph/temporal-graph';
-import type { RowGradient } from './extra-loss.ts';
-import {
-  CHUNK_SIZE,
-  countChunks,
-  type LossTerm,
-  type SourceChunk,
-  type TermWork,
-} from './loss-term.ts';
+import { CHUNK_SIZE, countChunks } from './chunks.ts';
+import type { LossTerm, SourceChunk, TermWork } from './loss-term.ts';
 import { createSampleScratch, type SampleScratch, SampleView } from './sample-view.ts';
+
+/** The gradient for some rows of a table: `values` holds a row for each of `rows`, all different. */
+export interface RowGradient {
+  readonly rows: Int32Array;
+  readonly values: Float32Array;
+}
 
 interface ThreadScratch {
   readonly sample: SampleScratch;

@@ -1,9 +1,8 @@
 export { arrayState } from './array-state.ts';
 export type { Backbone, BackboneContext, Encoder, Pairs, Preset, Step } from './backbone.ts';
+export { CHUNK_SIZE, countChunks } from './chunks.ts';
 export { type ConformanceTest, conformanceTests } from './conformance/conformance.ts';
-export { EncoderInputs } from './encoder-inputs.ts';
-export type { EventLog } from './event-log.ts';
-export { type ExtraLoss, extraLossOf, type RowGradient } from './extra-loss.ts';
+export { type ExtraLoss, extraLossOf } from './extra-loss.ts';
 export {
   checkStart,
   type FitBackboneOptions,
@@ -12,15 +11,14 @@ export {
   fitBackbone,
   randomStart,
 } from './fit-backbone.ts';
-export { GradientPass } from './gradient-pass.ts';
-export {
-  CHUNK_SIZE,
-  countChunks,
-  type LossTerm,
-  type SourceChunk,
-  type TermWork,
+export { GradientPass, type RowGradient } from './gradient-pass.ts';
+export type {
+  LossTerm,
+  SourceChunk,
+  TermWork,
 } from './loss-term.ts';
-export { type LinkOptions, type LinkResult, predictLinks } from './predict-links.ts';
+export { EncoderInputs } from './neural/encoder-inputs.ts';
+export type { EventLog } from './neural/event-log.ts';
 export {
   type BatchQueries,
   batchQueries,
@@ -28,8 +26,9 @@ export {
   type PairQueries,
   type Queries,
   scoreInChunks,
-} from './queries.ts';
-export { RecentNeighbours } from './recent-neighbours.ts';
+} from './neural/queries.ts';
+export { RecentNeighbours } from './neural/recent-neighbours.ts';
+export { type LinkOptions, type LinkResult, predictLinks } from './predict-links.ts';
 export type { SampleView } from './sample-view.ts';
 export {
   type LinkScores,

@@ -1,11 +1,6 @@
 import type { Portable } from '@driftgraph/kernels';
 import type { SampleView } from './sample-view.ts';
 
-/** A batch is cut into chunks of this many samples, whatever the number of threads. */
-export const CHUNK_SIZE = 32;
-
-export const countChunks = (samples: number): number => Math.ceil(samples / CHUNK_SIZE);
-
 /** The `count` different sources of one chunk. The lists have an entry for each. */
 export interface SourceChunk {
   chunk: number;

@@ -1,6 +1,7 @@
 import type { Matrix } from '@driftgraph/core';
 import { checkMemory, resolveThreads } from '@driftgraph/kernels';
 import { TemporalGraph } from '@driftgraph/temporal-graph';
+import { checkBackbone } from './check-backbone.ts';
 import { checkStart, type FitBackboneOptions, randomStart } from './fit-backbone.ts';
 import {
   type ScoreLinksOptions,
@@ -45,7 +46,8 @@ export async function predictLinks(
   graph: TemporalGraph,
   options: LinkOptions,
 ): Promise<LinkResult> {
-  const { backbone, preset = 'default', seed = 0, device, onProgress, signal } = options;
+  const backbone = checkBackbone('predictLinks', options.backbone);
+  const { preset = 'default', seed = 0, device, onProgress, signal } = options;
   const threads = resolveThreads(options.threads);
   const run = { seed, threads, onProgress, signal };
   const scoring = scoringSettings(options);

@@ -1,6 +1,6 @@
 import { type Arena, addRows, clear, dotRows, mixRows, pairedDots } from '@driftgraph/kernels';
 import { type Batch, FIRST_NEGATIVE, SOURCE, TARGET } from '@driftgraph/temporal-graph';
-import { CHUNK_SIZE } from './loss-term.ts';
+import { CHUNK_SIZE } from './chunks.ts';
 
 /** One thread's working space, in the kernels' memory. */
 export interface SampleScratch {

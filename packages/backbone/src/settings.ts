@@ -1,24 +1,9 @@
 import { checkChoice, checkInteger, checkNumber, InputError, withDefaults } from '@driftgraph/core';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { Backbone, Preset } from './backbone.ts';
+import type { TrainingSettings } from './training-settings.ts';
 
-export interface TrainingSettings {
-  epochs: number;
-  /** Samples in a step. An undirected event gives two. */
-  batchSize: number;
-  order: 'time' | 'shuffled';
-  /** l: how many earlier neighbours a sample holds. */
-  history: number;
-  /** Q: how many negatives a sample holds. */
-  negatives: number;
-  /** How many samples in a row have the same negatives. More is faster, and noisier. */
-  negativeSharing: number;
-  /** Negatives come in proportion to degree^0.75, or evenly from the nodes that are some sample's target. */
-  negativeDraw: 'degree' | 'uniform';
-  learningRate: number;
-  /** `linear` lowers the rate to 0 over the run. */
-  schedule: 'constant' | 'linear';
-}
+export type { TrainingSettings };
 
 const USUAL: TrainingSettings = {
   epochs: 5,
@@ -41,6 +26,7 @@ export function resolveSettings(
   preset: Preset,
   given: Partial<TrainingSettings>,
 ): TrainingSettings {
+  checkChoice('preset', preset, ['default', 'paper']);
   const usual = withDefaults(USUAL, {
     order: backbone.needsTimeOrder ? 'time' : undefined,
   });

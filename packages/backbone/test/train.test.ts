@@ -1,4 +1,4 @@
-import { fitBackbone, resolveSettings, train } from '@driftgraph/backbone';
+import { conformanceTests, fitBackbone, resolveSettings, train } from '@driftgraph/backbone';
 import { graphFromEvents } from '@driftgraph/temporal-graph';
 import { expect, test } from 'vitest';
 
@@ -70,4 +70,23 @@ test('training can be confined to some events, and stopped after an epoch', asyn
     afterEpoch: () => 'stop',
   });
   expect(seen).toMatchObject({ times: [3, 3, 8, 8], epochs: 0 });
+});
+
+test('an array of events and a function that makes a backbone are taken as they are meant', async () => {
+  const { seen, backbone } = recorder();
+  await fitBackbone([{ source: 'a', target: 'b', time: 4 }], {
+    backbone: () => backbone,
+    epochs: 1,
+  });
+  expect(seen.times).toEqual([4, 4]);
+  expect(conformanceTests(() => backbone)[0].title).toMatch(/^recorder: /);
+});
+
+test.each([
+  [{ lr: 1 }, 'fitBackbone has no option "lr". Did you mean "learningRate"?'],
+  [{ backbone: 'htne' }, 'as htne() returns), not "htne".'],
+  [{ preset: 'Paper' }, 'preset must be one of default, paper'],
+])('the options %j are refused by name', async (options, message) => {
+  const { backbone } = recorder();
+  await expect(fitBackbone(graph, { backbone, ...options })).rejects.toThrow(message);
 });

@@ -23,6 +23,14 @@ export function clusterCount(text: string): number | 'auto' {
   throw new InvalidArgumentError('It must be auto, or a whole number of at least 1.');
 }
 
+function jsonObject(text: string): object {
+  try {
+    const value = JSON.parse(text);
+    if (value.constructor === Object) return value;
+  } catch {}
+  throw new InvalidArgumentError(`It must be a JSON object in quotes, such as '{"heads": 4}'.`);
+}
+
 const list = (text: string) => text.split(',').map((item) => item.trim());
 const oneOf = (flag: string, description: string, ...choices: string[]) =>
   new Option(flag, description).choices(choices);
@@ -120,6 +128,7 @@ export function addBackboneFlags(command: Command): Command {
   return command
     .optionsGroup('Model:')
     .option('--backbone <name>', 'htne (the default), tgn, trend, or the path of your own module')
+    .option('--backbone-options <json>', 'for the backbone, such as \'{"heads": 4}\'', jsonObject)
     .option('--dimensions <d>', 'the width of the embedding', wholeNumber())
     .option('--start <file>', 'a starting embedding, in any form that --features takes')
     .option('--history <l>', 'earlier neighbours in each sample', wholeNumber(0))

@@ -74,6 +74,7 @@ export function htne(options: Partial<HtneOptions> = {}): Backbone {
   return {
     name: 'htne',
     refinesStart: true,
+    ignoresFeatures: true,
     options,
     defaults: trainingDefaults,
     memory: ({ nodes, width, preset }) =>

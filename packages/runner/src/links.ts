@@ -61,8 +61,10 @@ export async function runLinks(
   }
   const isRandom = options.randomStart ?? backbone.linksFromRandomStart;
   checkInteger('dimensions', dimensions, 1, MOST_DIMENSIONS);
-  if (options.features !== undefined && backbone.name === 'htne') {
-    throw new InputError('htne has no use for --features here. Choose --backbone tgn or trend.');
+  if (options.features !== undefined && backbone.ignoresFeatures) {
+    throw new InputError(
+      `${backbone.name} has no use for --features here. Choose --backbone tgn or trend.`,
+    );
   }
   const graph = await stopwatch.time('reading', async () =>
     withFeatures((await readEventFile(path, options, context)).graph, options, context),

@@ -1,6 +1,14 @@
 import type { Preset, TrainingSettings } from '@driftgraph/backbone';
+import type { OptionNames } from '@driftgraph/core';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { TgnOptions } from './network.ts';
+
+export const OPTION_NAMES: OptionNames<TgnOptions> = {
+  neighbours: true,
+  heads: true,
+  width: true,
+  dropout: true,
+};
 
 export const PRESETS: Record<Preset, TgnOptions> = {
   default: { neighbours: 10, heads: 2, width: 64, dropout: 0.1 },

@@ -9,7 +9,14 @@ import {
   RecentNeighbours,
   scoreInChunks,
 } from '@driftgraph/backbone';
-import { checkInteger, checkNumber, InputError, nestState, withDefaults } from '@driftgraph/core';
+import {
+  checkInteger,
+  checkNumber,
+  checkOptions,
+  InputError,
+  nestState,
+  withDefaults,
+} from '@driftgraph/core';
 import {
   Adam,
   evaluate,
@@ -22,7 +29,7 @@ import {
 } from '@driftgraph/tensor';
 import { Memory } from './memory.ts';
 import { Network, type TgnOptions } from './network.ts';
-import { PRESETS, trainingDefaults } from './presets.ts';
+import { OPTION_NAMES, PRESETS, trainingDefaults } from './presets.ts';
 
 async function createEncoder(context: BackboneContext, options: TgnOptions): Promise<Encoder> {
   const { graph, start, settings, seed, device, threads } = context;
@@ -88,6 +95,7 @@ async function createEncoder(context: BackboneContext, options: TgnOptions): Pro
  * attending to its latest events.
  */
 export function tgn(options: Partial<TgnOptions> = {}): Backbone {
+  checkOptions('tgn', options, OPTION_NAMES);
   const { neighbours, heads, width, dropout } = withDefaults(PRESETS.default, options);
   checkInteger('neighbours', neighbours, 1, 100);
   checkInteger('heads', heads, 1, 64);

@@ -1,4 +1,5 @@
 import type { Preset, TrainingSettings } from '@driftgraph/backbone';
+import type { OptionNames } from '@driftgraph/core';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 
 export interface TrendOptions {
@@ -11,6 +12,13 @@ export interface TrendOptions {
   /** η2: the weight of the norms of α and β. */
   adaptationWeight: number;
 }
+
+export const OPTION_NAMES: OptionNames<TrendOptions> = {
+  neighbours: true,
+  width: true,
+  dynamicsWeight: true,
+  adaptationWeight: true,
+};
 
 export const PRESETS: Record<Preset, TrendOptions> = {
   default: { neighbours: 4, width: 16, dynamicsWeight: 0.01, adaptationWeight: 0.001 },

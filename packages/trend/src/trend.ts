@@ -9,7 +9,7 @@ import {
   RecentNeighbours,
   scoreInChunks,
 } from '@driftgraph/backbone';
-import { checkInteger, checkNumber, nestState, withDefaults } from '@driftgraph/core';
+import { checkInteger, checkNumber, checkOptions, nestState, withDefaults } from '@driftgraph/core';
 import {
   Adam,
   evaluate,
@@ -23,7 +23,7 @@ import {
 import { HawkesNetwork } from './hawkes-network.ts';
 import { intensity } from './intensity.ts';
 import { nodeDynamics } from './node-dynamics.ts';
-import { PRESETS, type TrendOptions, trainingDefaults } from './presets.ts';
+import { OPTION_NAMES, PRESETS, type TrendOptions, trainingDefaults } from './presets.ts';
 
 /** Outside training the histories are always drawn alike, so that a saved model repeats itself. */
 const FIXED_SEED = 0;
@@ -78,6 +78,7 @@ async function createEncoder(context: BackboneContext, options: TrendOptions): P
  * parameters of its own for each event.
  */
 export function trend(options: Partial<TrendOptions> = {}): Backbone {
+  checkOptions('trend', options, OPTION_NAMES);
   const chosen = withDefaults(PRESETS.default, options);
   checkInteger('neighbours', chosen.neighbours, 1, 30);
   checkInteger('width', chosen.width, 1, 1024);

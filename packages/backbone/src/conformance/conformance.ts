@@ -1,4 +1,5 @@
-import type { Backbone, Encoder } from '../backbone.ts';
+import type { Encoder } from '../backbone.ts';
+import { type BackboneInput, checkBackbone } from '../check-backbone.ts';
 import { learningChecks } from './learning-checks.ts';
 import { stateChecks } from './state-checks.ts';
 import { startTrial } from './trial.ts';
@@ -14,7 +15,8 @@ export interface ConformanceTest {
  *
  * @example for (const { title, run } of conformanceTests(myBackbone)) test(title, run);
  */
-export function conformanceTests(backbone: Backbone): ConformanceTest[] {
+export function conformanceTests(given: BackboneInput): ConformanceTest[] {
+  const backbone = checkBackbone('conformanceTests', given);
   return Object.entries({ ...learningChecks, ...stateChecks }).map(([title, check]) => ({
     title: `${backbone.name}: ${title}`,
     async run() {

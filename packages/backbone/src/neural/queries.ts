@@ -1,6 +1,6 @@
 import { createMatrix, type Matrix, rowOf } from '@driftgraph/core';
 import { type Batch, FIRST_NEGATIVE, SOURCE, TARGET } from '@driftgraph/temporal-graph';
-import type { Pairs } from './backbone.ts';
+import type { Pairs } from '../backbone.ts';
 import type { RecentNeighbours } from './recent-neighbours.ts';
 
 /** What an encoder is to embed: `nodes[i]`, as it stood just before `times[i]`. */

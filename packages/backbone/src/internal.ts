@@ -1,0 +1,6 @@
+export { type BackboneInput, checkBackbone, isBackbone } from './check-backbone.ts';
+export { CHUNK_SIZE, countChunks } from './chunks.ts';
+export { extraLossOf } from './extra-loss.ts';
+export { checkStart, FIT_BACKBONE_OPTIONS, finalEmbeddings, randomStart } from './fit-backbone.ts';
+export { resolveSettings } from './settings.ts';
+export { TRAINING_OPTIONS } from './training-settings.ts';
