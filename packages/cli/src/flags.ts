@@ -52,7 +52,17 @@ export function addTimedTableFlags(command: Command): Command {
     .addOption(oneOf('--decimal <mark>', 'the decimal mark', 'point', 'comma'))
     .addOption(oneOf('--date-order <order>', 'how to read 01/02/03', 'dmy', 'mdy', 'ymd'))
     .addOption(
-      oneOf('--time-format <kind>', 'what times are', 'number', 'date', 'ms', 'us', 'ns', 'serial'),
+      oneOf(
+        '--time-format <kind>',
+        'what times are',
+        'number',
+        'date',
+        's',
+        'ms',
+        'us',
+        'ns',
+        'serial',
+      ),
     );
 }
 

@@ -34,4 +34,5 @@ export type { ColumnName, Source, TableOptions } from './options.ts';
 export { type PlantedFactOptions, plantedFacts } from './planted-facts.ts';
 export { type LabelledGraph, type PlantedOptions, plantedGraph } from './planted-graph.ts';
 export { type GraphSummary, summariseGraph } from './summarise-graph.ts';
+export { parseTime } from './values/dates.ts';
 export { isUnixRange } from './values/time-units.ts';

@@ -8,7 +8,7 @@ export type ColumnName = string | number;
 
 const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 const DECIMAL_MARKS = ['point', 'comma'] as const;
-const TIME_FORMATS = ['number', 'date', 'ms', 'us', 'ns', 'serial'] as const;
+const TIME_FORMATS = ['number', 'date', 's', 'ms', 'us', 'ns', 'serial'] as const;
 
 export type DateOrder = (typeof DATE_ORDERS)[number];
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
@@ -49,6 +49,14 @@ export interface TimedOptions extends TableOptions {
   dateOrder?: DateOrder;
   /** `number` keeps numbers as they are. The rest become Unix seconds; `date` is any spelling. */
   timeFormat?: TimeFormat;
+}
+
+/** What a layout says of the times that were read. */
+export interface TimeLayout extends Pick<TimedOptions, 'timeFormat' | 'dateOrder' | 'decimal'> {
+  /** Whether they are Unix seconds, rather than plain numbers, durations or times of day. */
+  readonly dates: boolean;
+  /** In seconds east of UTC, if every date had this one offset. */
+  readonly utcOffset?: number;
 }
 
 export interface NotingOptions extends TableOptions {

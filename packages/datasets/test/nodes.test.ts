@@ -111,3 +111,12 @@ test("an array's rows follow the ids' numbers, or the clusters.csv beside it", a
   });
   expect(await featuresOf(`${run}/embeddings.npy`)).toBe('7,6');
 });
+
+test('the columns of a later file of node features are matched to the names of the first', async () => {
+  const { names } = await readNodeFeatures(bytes('id,age,size\na,1,2'), { ids: ['a'] });
+  expect(names).toEqual(['age', 'size']);
+  const later = (text) => featuresOf(bytes(text), ['b'], { savedNames: names });
+  expect(await later('Size,extra,id,age\n4,9,b,3')).toBe('3,4');
+  expect(await later('b,3,4')).toBe('3,4');
+  expect(await refusal(later('id,age,height\nb,3,4'))).toMatch('no column "size"');
+});

@@ -1,3 +1,4 @@
+import { parseTime } from '@driftgraph/datasets';
 import { expect, test } from 'vitest';
 import { load, refusal } from './reading.ts';
 
@@ -33,6 +34,10 @@ test.each([
   'Mon Mar 25 14:30:00 +0000 2024',
   'Mon Mar 25 2024 15:30:00 GMT+0100 (Central European Standard Time)',
   'Mon Mar 25 14:30:00 2024',
+  'Mon Mar 25 16:30:00 2024 +0200',
+  '1711377000 +0200',
+  '20240325T163000+0200',
+  '20240325T0930-05',
   '1711377000',
   '1711377000000',
   '1711377000000000',
@@ -158,4 +163,32 @@ test('a date with spaces stays whole between columns that spaces separate', asyn
 test.each(['ms', 'serial'])('nanoseconds are refused as dates in %s', async (timeFormat) => {
   const reading = load('a b 1700000000000000000', { timeFormat });
   expect(await refusal(reading)).toMatch('too large to be dates');
+});
+
+test.each([
+  [['2024-03-01T10:00+02:00', 'Mon Mar 25 16:30:00 2024 +0200'], true, 7200],
+  [['2024-03-01 10:00:00-0530'], true, -19_800],
+  [['2024-03-01T10:00:00Z'], true, 0],
+  [['2024-03-01T10:00+01:00', '2024-04-01T10:00+02:00'], true, undefined],
+  [['2024-03-01T10:00+01:00', '2024-04-01'], true, undefined],
+  [['1711377000'], true, undefined],
+  [['1999'], false, undefined],
+  [['12:30'], false, undefined],
+  [['5000 days 04:05:06'], false, undefined],
+])('the layout of %j says dates: %s, with the offset %s', async (cells, dates, utcOffset) => {
+  const { layout } = await load(column(cells));
+  expect([layout.dates, layout.utcOffset]).toEqual([dates, utcOffset]);
+});
+
+test.each([
+  ['2 Jan 1970', 86_400],
+  ['1970-01-02T00:00+01:00', 82_800],
+  ['19700102', 86_400],
+  ['-1.5', -1.5],
+  ['1259643600', 1_259_643_600],
+  ['01/02/2024', NaN],
+  ['2024-02-31', NaN],
+  ['', NaN],
+])('parseTime(%j) is %d', (text, time) => {
+  expect(parseTime(text)).toBe(time);
 });

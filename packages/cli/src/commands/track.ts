@@ -1,6 +1,6 @@
-import { counted, formatCount } from '@driftgraph/core';
+import { counted, formatCount, InputError } from '@driftgraph/core';
 import type { TrackRunOptions, TrackSummary } from '@driftgraph/runner';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import {
   addMachineFlags,
@@ -22,15 +22,12 @@ interface NetworkFlags {
 const MOST_WINDOWS_LISTED = 40;
 const KINDS = ['births', 'deaths', 'merges', 'splits', 'moves'] as const;
 
-/** A number, or an ISO date in Unix seconds. As in files, a date without a zone is UTC. */
-function moment(text: string): number {
-  const [, day, clock = '00:00', zone = 'Z'] =
-    /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:]+)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ?? [];
-  const time = day ? Date.parse(`${day}T${clock}${zone}`) / 1000 : Number(text.trim() || 'none');
-  // Date.parse takes 31 February for 2 March.
-  const isRealDay = !day || new Date(day).toJSON()?.startsWith(day);
-  if (Number.isFinite(time) && isRealDay) return time;
-  throw new InvalidArgumentError('It must be a number, or a date such as 2024-03-04T00:00+01:00.');
+/** Read as a file's times are. */
+async function readOrigin(text?: string): Promise<number | undefined> {
+  if (text === undefined) return undefined;
+  const time = (await import('@driftgraph/datasets')).parseTime(text);
+  if (!Number.isNaN(time)) return time;
+  throw new InputError('--origin must be a number, or a date such as 2024-03-04T00:00+01:00.');
 }
 
 function describe(summary: TrackSummary, out?: string): string {
@@ -72,11 +69,7 @@ export function addTrack(program: Command): void {
     .optionsGroup('Windows:')
     .option('--windows <n>', 'this many equal windows', wholeNumber())
     .option('--every <length>', 'windows of this length: 30m, 1h, 7d, 2w, or a bare number')
-    .option(
-      '--origin <time>',
-      'with --every, when some window starts (default: midnight UTC)',
-      moment,
-    )
+    .option('--origin <time>', 'with --every, when some window starts (default: midnight UTC)')
     .optionsGroup('Model:')
     .option('--clusters <k|auto>', 'the most clusters in a window (default: auto)', clusterCount)
     .option('--causal', 'use no later events for any window')
@@ -93,7 +86,10 @@ export function addTrack(program: Command): void {
     'one true label for some or all nodes; they only score each window',
   );
   addReadingFlags(command).action(
-    (events: string, flags: TrackRunOptions & NetworkFlags & CommonFlags) =>
+    (
+      events: string,
+      flags: Omit<TrackRunOptions, 'origin'> & { origin?: string } & NetworkFlags & CommonFlags,
+    ) =>
       perform(flags, async (context) => {
         for (const [flag, given] of Object.entries({
           'batch-size': flags.batchSize,
@@ -102,8 +98,9 @@ export function addTrack(program: Command): void {
         })) {
           if (given) context.onNote(`Tracking trains no network, so --${flag} changes nothing.`);
         }
+        const origin = await readOrigin(flags.origin);
         const { runTrack } = await import('@driftgraph/runner');
-        const json = await runTrack(events, flags, context);
+        const json = await runTrack(events, { ...flags, origin }, context);
         return { json, text: describe(json, flags.out) };
       }),
   );

@@ -36,16 +36,18 @@ function matchName(table: Table, name: string): number[] {
   return exact.length > 0 ? exact : matching(simplifyName);
 }
 
-/** The place of a column that the user named, from 0. */
-export function findColumn(table: Table, name: ColumnName): number {
-  if (isPosition(name)) {
-    if (Number(name) >= 1 && Number(name) <= table.width) return Number(name) - 1;
-    throw table.refuse(`there is no column ${name}: positions go from 1 to ${table.width}.`);
-  }
-  const found = matchName(table, String(name));
+export function findNamed(table: Table, name: string): number {
+  const found = matchName(table, name);
   if (found.length === 1) return found[0];
   const count = found.length === 0 ? 'there is no column' : `${found.length} columns are named`;
-  throw table.refuse(`${count} ${quote(String(name))}. ${listColumns(table)}`);
+  throw table.refuse(`${count} ${quote(name)}. ${listColumns(table)}`);
+}
+
+/** The place of a column that the user named, from 0. */
+export function findColumn(table: Table, name: ColumnName): number {
+  if (!isPosition(name)) return findNamed(table, String(name));
+  if (Number(name) >= 1 && Number(name) <= table.width) return Number(name) - 1;
+  throw table.refuse(`there is no column ${name}: positions go from 1 to ${table.width}.`);
 }
 
 /** A time's columns: one, or several joined as `date+time`. */

@@ -3,7 +3,7 @@ import { graphFromColumns, type TemporalGraph } from '@driftgraph/temporal-graph
 import { columnsFor, nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
 import { firstNamed, WEIGHTS } from '../columns/names.ts';
 import { hasDecimalIds, idReader } from '../nodes/numeric-ids.ts';
-import type { ColumnName, FirstFile, Source, TimedOptions } from '../options.ts';
+import type { ColumnName, FirstFile, Source, TimedOptions, TimeLayout } from '../options.ts';
 import { withTable } from '../table/open-table.ts';
 import type { Table } from '../table/table.ts';
 import { FeatureColumns } from '../values/feature-columns.ts';
@@ -27,7 +27,7 @@ export interface EventOptions extends TimedOptions {
 export interface LoadedEvents {
   readonly graph: TemporalGraph;
   /** JSON that can be passed back as options, to read more events of the same kind. */
-  readonly layout: EventOptions & { first: FirstFile };
+  readonly layout: EventOptions & TimeLayout & { first: FirstFile };
   /** Sentences for the user on what was chosen or left out. */
   readonly notes: string[];
   /** How many rows `skipBadRows` left out. */
@@ -52,7 +52,7 @@ async function readRows(table: Table, columns: EventColumns, options: EventOptio
     if (!from || !to) return { column: from ? target : source, fault: 'marks a missing id' };
     const problem = times.push(row) ?? weights?.push(row, isRecord) ?? features?.push(row);
     if (problem) {
-      times.truncate(nodes.length);
+      times.values.truncate(nodes.length);
       weights?.truncate(nodes.length);
     } else nodes.push(from, to, row);
     return problem;

@@ -4,7 +4,7 @@ import { type FactSplits, factsFromColumns, IdDictionary } from '@driftgraph/tem
 import { columnsFor, nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
 import { noteLookalikes, restoreIds } from '../nodes/ids.ts';
 import { hasDecimalIds, idReader } from '../nodes/numeric-ids.ts';
-import type { ColumnName, Source, TimedOptions } from '../options.ts';
+import type { ColumnName, Source, TimedOptions, TimeLayout } from '../options.ts';
 import { MarkedRows } from '../table/marked-rows.ts';
 import { withTable } from '../table/open-table.ts';
 import type { Table } from '../table/table.ts';
@@ -22,7 +22,7 @@ export interface LoadedFacts {
   /** A single file is all in `train`. */
   readonly splits: FactSplits;
   /** JSON that can be passed back as options, to read more facts of the same kind. */
-  readonly layout: FactOptions;
+  readonly layout: FactOptions & TimeLayout;
   /** Sentences for the user on what was chosen or left out. */
   readonly notes: string[];
 }
@@ -54,7 +54,7 @@ async function readTable(
     const problem =
       empty === undefined ? timeColumn.push(row) : { column: empty, fault: 'marks a missing id' };
     if (problem) {
-      timeColumn.truncate(subjects.length);
+      timeColumn.values.truncate(subjects.length);
       return problem;
     }
     marked.add(row);
@@ -81,7 +81,7 @@ async function readTable(
   };
   return {
     columns: { subjects: subjects.values, relations: kinds.values, objects: objects.values, times },
-    layout: JSON.parse(JSON.stringify(layout)) as FactOptions,
+    layout: JSON.parse(JSON.stringify(layout)) as LoadedFacts['layout'],
     table,
   };
 }

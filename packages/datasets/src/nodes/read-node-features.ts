@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { counted, createMatrix, InputError, type Matrix, rowOf } from '@driftgraph/core';
 import { IdDictionary } from '@driftgraph/temporal-graph';
-import { findColumnList, listColumns, namesAmong } from '../columns/given-columns.ts';
+import { findColumnList, findNamed, listColumns, namesAmong } from '../columns/given-columns.ts';
 import { firstNamed, LABELS, NODES, ROW_NUMBERS, simplifyName, stemsOf } from '../columns/names.ts';
 import { type ByteInput, collectBytes, withInput } from '../input/open-input.ts';
 import type { ColumnName, NotingOptions, Source } from '../options.ts';
@@ -17,12 +17,15 @@ import { readLabels } from './read-labels.ts';
 export interface NodeFeatureOptions extends NotingOptions {
   /** The columns of numbers. Default: all but the node's, and those named as labels. */
   featureColumns?: readonly ColumnName[];
+  /** The `names` of an earlier file. If this one has a header, its columns are matched to them. */
+  savedNames?: readonly string[];
 }
 
 /** Row `r` of the matrix belongs to `ids[r]`. */
 interface NamedRows {
   readonly ids: readonly string[];
   readonly matrix: Matrix;
+  readonly names?: string[];
   readonly notes: string[];
 }
 
@@ -58,7 +61,10 @@ async function readTable(table: Table, options: NodeFeatureOptions): Promise<Nam
   const node = Math.max(0, firstNamed(table.header ?? [], NODES));
   const columns = options.featureColumns
     ? findColumnList(table, options.featureColumns)
-    : findFeatureColumns(table, node);
+    : ((table.header && options.savedNames?.map((name) => findNamed(table, name))) ??
+      findFeatureColumns(table, node));
+  const named = new Set(columns.map((column) => table.header?.[column] ?? ''));
+  const names = named.size === columns.length && !named.has('') ? [...named] : undefined;
   const features = new FeatureColumns(table, columns, options.decimal);
   const dictionary = new IdDictionary();
   const readId = idReader(table, [node], options);
@@ -72,7 +78,12 @@ async function readTable(table: Table, options: NodeFeatureOptions): Promise<Nam
     if (!problem) dictionary.add(id);
     return problem;
   });
-  return { ids: restoreIds(table, dictionary.ids), matrix: features.finish(), notes: table.notes };
+  return {
+    ids: restoreIds(table, dictionary.ids),
+    matrix: features.finish(),
+    names,
+    notes: table.notes,
+  };
 }
 
 /** An array has no ids. Its rows follow the `clusters.csv` of its run, or the ids' own numbers. */
@@ -156,18 +167,19 @@ function alignRows(name: string, given: NamedRows, ids: readonly string[]): Matr
 /**
  * Reads a table, word2vec text or a `.npy` array, and returns a row for each of the graph's nodes,
  * in the graph's order. The result can serve as node features or as a starting embedding.
+ * `names` are the columns' names, if the file gives each its own.
  */
 export function readNodeFeatures(
   source: Source,
   { ids }: { readonly ids: readonly string[] },
   options: NodeFeatureOptions = {},
-): Promise<Matrix> {
+): Promise<Matrix & { names?: string[] }> {
   return withInput(source, async (input) => {
     const kind = {
       noun: 'feature',
       leastWidth: 2,
       hasSizeLine: true,
-      names: namesAmong(options.featureColumns),
+      names: namesAmong(options.featureColumns ?? options.savedNames),
     };
     const given =
       input.kind === 'npy'
@@ -178,6 +190,6 @@ export function readNodeFeatures(
           });
     const aligned = alignRows(input.name, given, ids);
     for (const note of given.notes) options.onNote?.(note);
-    return aligned;
+    return given.names ? { ...aligned, names: given.names } : aligned;
   });
 }

@@ -97,9 +97,9 @@ export class Table {
     this.notes.push(`${this.name}: ${sentence}`);
   }
 
-  /** An error about the table as a whole. */
-  refuse(sentence: string): InputError {
-    return new InputError(`${this.name}: ${sentence}`);
+  /** An error about one line, or the table as a whole. */
+  refuse(sentence: string, line?: number): InputError {
+    return new InputError(`${line ? this.place(line) : this.name}: ${sentence}`);
   }
 
   /** At least `count` of the first rows, or else all, ahead of `forEachRow`. */

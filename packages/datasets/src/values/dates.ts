@@ -14,13 +14,19 @@ const ZONES = new Map(
 );
 
 const ISO = /^\d{4}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z?)?$/;
-const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[t _-]?(\d\d)(\d\d)(\d\d(?:\.\d+)?)?z?)?$/;
+const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)[t _-]?(\d\d)(\d\d)(\d\d(?:\.\d+)?)?(?=$|[ z+-])/;
+/** Git puts the year between the clock and the offset, or writes Unix seconds and an offset. */
+const GIT = /(:\d\d) (\d{4}) ([+-]\d{4})$/;
+const GIT_RAW = /^(\d{9,10}) ([+-])(\d\d)(\d\d)$/;
+/** As pandas and Python write a length of time: `3 days 04:05:06`. */
+const DURATION = /^(-?\d+) days?(?:,? \+?(\d\d?):(\d\d):(\d\d(?:\.\d+)?))?$/;
 const CLOCK =
   /(?:^|(?<=\d)[t_]|(?<=\d{4}):|,? +(?:at +)?)(\d{1,2})(?::(\d\d)(?::(\d\d(?:[.,]\d+)?))?|(?= ?[ap]\.?m))(?: ?([ap])\.?m\.?)?(?: ?([a-z]{1,4}\b)?(?:([+-])(\d\d?):?(\d\d)?)?)?(?![^ ])/;
 /** After an offset, a zone's name only explains it. */
 const ZONE_NAME = /(?<=[+-]\d\d:?\d\d|\dz) ?(?:\([^()]*\)|\[[^[\]]*\]|[a-z]{3,4})$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/;
 const YEAR_FIRST = /^(\d{4})(?:[-/ 年] ?|\. ?(?=\d+\.))(\d\d?)(?:[-/. 月] ?(\d\d?)[.日]?|月)?$/;
+const EIGHT_DIGITS = /^(1[89]\d\d|20\d\d)(\d\d)(\d\d)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const DAY_AND_NAME = /^(?:(\d\d?)(?:st|nd|rd|th)?[-/. ]*)?([a-z]{3,9})[-/., ]*(\d{4}|\d\d)$/;
 const NAME_AND_DAY = /^([a-z]{3,9})[-/. ]+(\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4}|\d\d)$/;
@@ -55,7 +61,7 @@ const fullYear = (digits: string) =>
 const monthOf = (name: string) => MONTHS.findIndex((month) => month.startsWith(name)) + 1;
 
 function parseDay(text: string): Readings {
-  let match = YEAR_FIRST.exec(text) ?? /^(\d{4})(\d\d)(\d\d)$/.exec(text);
+  let match = YEAR_FIRST.exec(text) ?? EIGHT_DIGITS.exec(text);
   if (match) return startOfDay(Number(match[1]), Number(match[2]), Number(match[3] ?? 1));
   match = YEAR_LAST.exec(text);
   if (match) {
@@ -76,17 +82,6 @@ function parseDay(text: string): Readings {
   if (match) return startOfDay(fullYear(match[3]), monthOf(match[1]), Number(match[2]));
   match = YEAR_AND_NAME.exec(text);
   return match ? startOfDay(Number(match[1]), monthOf(match[2]), Number(match[3])) : NaN;
-}
-
-/** Seconds from midnight UTC. */
-function parseClock(match: RegExpExecArray): number {
-  const [, given, minutes, seconds, half, zone = 'z', sign, zoneHours = '0', zoneMinutes] = match;
-  if (half && Number(given) > 12) return NaN;
-  const hours = half ? String((Number(given) % 12) + (half === 'p' ? 12 : 0)) : given;
-  const offset = sign
-    ? Number(`${sign}1`) * secondsInDay(zoneHours, zoneMinutes)
-    : 3600 * (ZONES.get(zone) ?? NaN);
-  return secondsInDay(hours, minutes, seconds?.replace(',', '.')) - offset;
 }
 
 function digitsAt(text: string, from: number, to: number): number {
@@ -111,20 +106,53 @@ export const isClock = (text: string): boolean => {
   return text.length < 40 && CLOCK.exec(lowered)?.[0] === lowered;
 };
 
-/** Unix seconds, read day first, month first and year first. UTC unless the text has a zone. */
-export function parseDate(given: string): Readings {
+export const isDuration = (text: string): boolean => DURATION.test(text);
+
+/**
+ * Unix seconds, read day first, month first and year first. UTC unless the text has a zone.
+ * `offsets` gathers the zones in seconds east of UTC, with NaN for a date that has none.
+ */
+export function parseDate(given: string, offsets?: Set<number>): Readings {
   if (given.length < 4 || given.length > 80) return NaN;
-  if (ISO.test(given)) return parseIso(given);
-  const text = given.toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '');
-  const match = COMPACT.exec(text);
-  if (match) {
-    const day = startOfDay(Number(match[1]), Number(match[2]), Number(match[3]));
-    return day + secondsInDay(match[4], match[5], match[6]);
+  if (ISO.test(given)) {
+    offsets?.add(given.endsWith('Z') ? 0 : NaN);
+    return parseIso(given);
   }
-  const bare = text.replace(ZONE_NAME, '');
-  const clock = CLOCK.exec(bare);
-  if (!clock) return parseDay(bare);
-  const rest = bare.slice(0, clock.index) + bare.slice(clock.index + clock[0].length);
-  const [day, seconds] = [rest === '' ? 0 : parseDay(rest.trim()), parseClock(clock)];
-  return typeof day === 'number' ? day + seconds : day.map((start) => start + seconds);
+  const duration = DURATION.exec(given);
+  if (duration) return 86_400 * Number(duration[1]) + secondsInDay(...duration.slice(2));
+  const raw = GIT_RAW.exec(given);
+  if (raw) {
+    offsets?.add(Number(`${raw[2]}1`) * secondsInDay(raw[3], raw[4]));
+    return Number(raw[1]);
+  }
+  const text = given
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(WEEKDAY, '')
+    .replace(COMPACT, (_, y, m, d, h, min, s = '00') => `${y}-${m}-${d} ${h}:${min}:${s}`)
+    .replace(GIT, '$1 $3 $2')
+    .replace(ZONE_NAME, '');
+  const clock = CLOCK.exec(text);
+  const [whole = '', hour = '0', minutes, seconds, half, zone, sign, ...shift] = clock ?? [];
+  const named = 3600 * (ZONES.get(zone ?? 'z') ?? NaN);
+  const offset = sign ? Number(`${sign}1`) * secondsInDay(...shift) : named;
+  offsets?.add(sign || zone ? offset : NaN);
+  if (half && Number(hour) > 12) return NaN;
+  const hours = half ? String((Number(hour) % 12) + (half === 'p' ? 12 : 0)) : hour;
+  const time = secondsInDay(hours, minutes, seconds?.replace(',', '.')) - offset;
+  const rest = clock ? text.slice(0, clock.index) + text.slice(clock.index + whole.length) : text;
+  const day = rest === '' ? 0 : parseDay(rest.trim());
+  return typeof day === 'number' ? day + time : day.map((start) => start + time);
+}
+
+/**
+ * One time, as a user types it: a date as Unix seconds, or else a number as it is. NaN if it is
+ * neither, or if day and month cannot be told apart.
+ *
+ * @example parseTime('2 Jan 1970') // 86400
+ */
+export function parseTime(text: string): number {
+  const readings = new Set([parseDate(text.trim())].flat().filter(Number.isFinite));
+  if (readings.size > 0) return readings.size === 1 ? [...readings][0] : NaN;
+  return Number.isFinite(Number(text.trim() || NaN)) ? Number(text) : NaN;
 }

@@ -4,13 +4,15 @@ import { anyReading, parseNumber } from './numbers.ts';
 /** A large number could be a Unix time. */
 type Kind = 'text' | 'date' | 'number' | 'large';
 
+export const isDate = (text: string): boolean => !Number.isNaN(anyReading(parseDate(text)));
+
 export function kindOf(text: string): Kind {
   if (!/\d/.test(text)) return 'text';
   const number = anyReading(parseNumber(text));
   if (!Number.isNaN(number)) return number >= 1e8 ? 'large' : 'number';
   // Every date has two runs of digits, or a year. Most ids have not.
-  const mayBeDate = /\d\D+\d|\d{4}/.test(text) && /^\d|[ ,./-]/.test(text);
-  return mayBeDate && !Number.isNaN(anyReading(parseDate(text))) ? 'date' : 'text';
+  const mayBeDate = /\d\D+\d|\d{4}|\d day/.test(text) && /^\d|[ ,./-]/.test(text);
+  return mayBeDate && isDate(text) ? 'date' : 'text';
 }
 
 /** What programs write for a value that they do not have. */

@@ -1,4 +1,3 @@
-import { InputError } from '@driftgraph/core';
 import type { DecimalMark } from '../options.ts';
 import type { Table } from '../table/table.ts';
 import { quote } from '../wording.ts';
@@ -15,12 +14,8 @@ export class NumberColumn<T extends Float32Array | Float64Array> extends ValueCo
 
   /** Why `push` refused the cell. */
   explain(text: string, expected = 'a number'): string {
-    if (!this.conflicts(text)) return `is not ${expected}`;
-    const { settler } = this;
-    const reason = settler
-      ? `${quote(settler.text)} on line ${settler.line} has`
-      : '--decimal says';
-    return `does not have a decimal ${MARKS[this.ways[0]]}, as ${reason}`;
+    const trait = `a decimal ${MARKS[this.ways[0]]}`;
+    return this.conflict(text, trait, '--decimal') ?? `is not ${expected}`;
   }
 
   /** Known only if an option or a cell has settled it. */
@@ -31,15 +26,9 @@ export class NumberColumn<T extends Float32Array | Float64Array> extends ValueCo
   finish(table: Table): T {
     const { candidates, doubt } = this;
     // 1.234 is a fraction, except where semicolons show that the comma may be the decimal mark.
-    if (
-      candidates.length === 1 ||
-      !doubt ||
-      (doubt.text.includes('.') && table.delimiter !== ';')
-    ) {
-      return candidates[0];
-    }
-    throw new InputError(
-      `${table.place(doubt.line)}: ${quote(doubt.text)} could be a fraction or a number of thousands. Name the decimal mark with --decimal point or --decimal comma.`,
-    );
+    const isFraction = doubt?.text.includes('.') && table.delimiter !== ';';
+    if (candidates.length === 1 || !doubt || isFraction) return candidates[0];
+    const doubted = `${quote(doubt.text)} could be a fraction or a number of thousands`;
+    throw table.refuse(`${doubted}. Pass --decimal point or --decimal comma.`, doubt.line);
   }
 }

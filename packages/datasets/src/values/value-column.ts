@@ -1,3 +1,4 @@
+import { quote } from '../wording.ts';
 import { GrowingArray } from './growing-array.ts';
 import { anyReading, type Readings } from './numbers.ts';
 
@@ -57,9 +58,12 @@ export class ValueColumn<T extends Float32Array | Float64Array> {
     return values[0];
   }
 
-  /** Whether a cell that `push` refused would have fitted a way that is ruled out. */
-  conflicts(text: string): boolean {
-    return !Number.isNaN(anyReading(this.#parse(text)));
+  /** Explains a cell that `push` refused, if it would have fitted a way that is ruled out. */
+  conflict(text: string, trait: string, flag: string): string | undefined {
+    if (Number.isNaN(anyReading(this.#parse(text)))) return undefined;
+    const { settler } = this;
+    const reason = settler ? `${quote(settler.text)} on line ${settler.line} has` : `${flag} says`;
+    return `does not have ${trait}, as ${reason}`;
   }
 
   /** Takes back the cells of a row that failed. */
