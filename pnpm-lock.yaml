@@ -424,14 +424,15 @@ importers:
       '@driftgraph/kernels':
         specifier: workspace:^
         version: link:../kernels
-      '@tensorflow/tfjs-backend-cpu':
-        specifier: ^4.22.0
-        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
       '@tensorflow/tfjs-core':
-        specifier: ^4.22.0
+        specifier: 4.22.0
         version: 4.22.0
+    devDependencies:
+      '@tensorflow/tfjs-backend-cpu':
+        specifier: 4.22.0
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
       '@tensorflow/tfjs-layers':
-        specifier: ^4.22.0
+        specifier: 4.22.0
         version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
 
   packages/tgc:

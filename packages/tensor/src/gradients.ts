@@ -107,14 +107,18 @@ const RULES: Record<string, Rule> = {
 
 const ours = new WeakSet<tf.GradFunc>();
 
-/** Gradients are the whole process's, and loading a device's package can put the stock ones back. */
+/** The rules read floats. The stock gradients cast other types. */
 export function registerGradients(): void {
   for (const [kernelName, rule] of Object.entries(RULES)) {
     const stock = tf.getGradient(kernelName);
     if (ours.has(stock.gradFunc)) continue;
-    const gradFunc: tf.GradFunc = (dy, saved, attributes) =>
-      (rule(dy as tf.Tensor, saved, attributes as never) as ReturnType<tf.GradFunc> | undefined) ??
-      stock.gradFunc(dy, saved, attributes);
+    const gradFunc: tf.GradFunc = (dy, saved, attributes) => {
+      const gradients =
+        saved[0].dtype === 'float32'
+          ? rule(dy as tf.Tensor, saved, attributes as never)
+          : undefined;
+      return (gradients as ReturnType<tf.GradFunc>) ?? stock.gradFunc(dy, saved, attributes);
+    };
     ours.add(gradFunc);
     tf.registerGradient({ ...stock, gradFunc });
   }

@@ -4,7 +4,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import * as arrays from './arrays/arrays.ts';
 import { ArrayBackend } from './arrays/backend.ts';
 import { nativeOp } from './devices/native-op.ts';
-import { isRecording } from './tape.ts';
+import { isRecording, stopGradient } from './tape.ts';
 
 export type { Entries } from './arrays/arrays.ts';
 
@@ -59,7 +59,10 @@ export function map(
 ): tf.Tensor {
   const [a, b, c] = operands;
   const sameShape = (x: tf.Tensor) => !shape || tf.util.arraysEqual(x.shape, shape);
-  if (operation === 'copy' && !into && typeof a !== 'number' && sameShape(a)) return a;
+  if (operation === 'copy' && !into && typeof a !== 'number' && sameShape(a)) {
+    // A tensor of its own, as TensorFlow.js's tape disposes of each gradient that it has summed.
+    return isRecording() ? tf.clone(a) : stopGradient(a);
+  }
   if (hasPrimitives()) return arrays.map(operation, operands, shape, into);
   const result = FORMULAS[operation](a, b, c);
   if (!shape || sameShape(result)) return result;

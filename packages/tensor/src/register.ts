@@ -1,10 +1,8 @@
-// tfjs-core defines the gradients, but only tfjs-layers registers them.
-import '@tensorflow/tfjs-layers';
+import '@tensorflow/tfjs-core/dist/register_all_gradients.js';
+import '@tensorflow/tfjs-core/dist/public/chained_ops/register_all_chained_ops.js';
 import { registerArrayBackend } from './arrays/register.ts';
-import { registerChainedOps } from './chained-ops.ts';
 import { WASM, wasm } from './devices/wasm.ts';
 import { registerGradients } from './gradients.ts';
 
 registerArrayBackend(WASM, wasm);
 registerGradients();
-registerChainedOps();

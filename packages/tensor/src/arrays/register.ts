@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { floatKernels, logicKernels } from './arithmetic-kernels.ts';
 import { commonShape } from './arrays.ts';
-import { type ArrayBackend, backend } from './backend.ts';
+import { type ArrayBackend, backend, isReal } from './backend.ts';
 import type { Inputs, Kernel } from './kernel.ts';
 import { layoutKernels } from './layout-kernels.ts';
 
@@ -18,7 +18,7 @@ function plainKernel({ kernelName, kernelFunc }: tf.KernelConfig): tf.KernelFunc
   return ({ inputs, ...rest }) => {
     const { a, b } = (inputs ?? {}) as Inputs;
     // They broadcast a hundred times slower than a copy does.
-    if (a && b && !kernelName.endsWith('MatMul')) {
+    if (a && b && isReal(a.dtype) && !kernelName.endsWith('MatMul')) {
       const shape = commonShape([a, b]);
       inputs = { a: tf.broadcastTo(a, shape), b: tf.broadcastTo(b, shape) };
     }

@@ -1,6 +1,7 @@
 import { checkChoice, InputError } from '@driftgraph/core';
 import { resolveThreads } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
+import { registerGradients } from '../gradients.ts';
 import { NATIVE, registerNative } from './native.ts';
 import { loadTensorFlow, TENSORFLOW } from './tensorflow.ts';
 import { WASM, wasm } from './wasm.ts';
@@ -32,12 +33,14 @@ async function take(device: Device, threads: number): Promise<Device> {
     if (device === 'cuda' && taken !== 'cuda') throw new Error('TensorFlow found no CUDA GPU');
     if (taken === 'native') registerNative(threads);
   }
+  // A device's package brings the stock gradients back.
+  registerGradients();
   await tf.setBackend(BACKENDS[taken]);
   return taken;
 }
 
 /**
- * Makes the whole process compute on a device, and returns the one taken. Call it before making
+ * Makes all of Driftgraph's models compute on a device, and returns the one taken. Call it before making
  * tensors. `heavy` tells `auto` that large matrix products will take most of the time.
  */
 export async function useDevice(
@@ -53,7 +56,7 @@ export async function useDevice(
       return await take(device, wasm.threads);
     } catch (cause) {
       if (choice === 'auto') continue;
-      await tf.setBackend(WASM);
+      await take('wasm', wasm.threads);
       const [reason] = (cause as Error).message.split('\n');
       throw new InputError(
         `The ${device} device could not be loaded: ${reason}. It needs \`npm install ${PACKAGES[device as 'native']}\`; the wasm device needs nothing.`,
