@@ -1,5 +1,5 @@
 import { type Matrix, rowOf } from '@driftgraph/core';
-import { Arena, addRows, clear, RowMerger } from '@driftgraph/kernels';
+import { Arena, addRows, clear, RowMerger } from '@driftgraph/kernels/internal';
 import type { Batch } from '@driftgraph/temporal-graph';
 import { GradientPass, type RowGradient } from './gradient-pass.ts';
 import type { LossTerm } from './loss-term.ts';

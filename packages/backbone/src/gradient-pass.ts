@@ -9,7 +9,7 @@ import {
   RowWriter,
   readAhead,
   revive,
-} from '@driftgraph/kernels';
+} from '@driftgraph/kernels/internal';
 import { type Batch, SOURCE } from '@driftgraph/temporal-graph';
 import { CHUNK_SIZE, countChunks } from './chunks.ts';
 import type { LossTerm, SourceChunk, TermWork } from './loss-term.ts';

@@ -1,4 +1,11 @@
-import { type Arena, addRows, clear, dotRows, mixRows, pairedDots } from '@driftgraph/kernels';
+import {
+  type Arena,
+  addRows,
+  clear,
+  dotRows,
+  mixRows,
+  pairedDots,
+} from '@driftgraph/kernels/internal';
 import { type Batch, FIRST_NEGATIVE, SOURCE, TARGET } from '@driftgraph/temporal-graph';
 import { CHUNK_SIZE } from './chunks.ts';
 

@@ -33,11 +33,15 @@ export function defineCommand(
     .addHelpText('after', lines && `\nExamples:${lines}`);
 }
 
+/** One Ctrl-C can arrive twice: from the terminal, and from a parent process that passes it on. */
+const MILLISECONDS_OF_ECHO = 200;
+
 /** Aborts on Ctrl-C or a request to end. A second one ends the process at once, as usual. */
 function abortOnInterrupt(): AbortSignal {
   const controller = new AbortController();
   const abort = () => {
-    process.off('SIGINT', abort).off('SIGTERM', abort);
+    const stopListening = () => process.off('SIGINT', abort).off('SIGTERM', abort);
+    setTimeout(stopListening, MILLISECONDS_OF_ECHO).unref();
     controller.abort(new Error('Interrupted.'));
   };
   process.on('SIGINT', abort).on('SIGTERM', abort);

@@ -1,10 +1,12 @@
+import { flagsForAddressSpace } from '@driftgraph/core/internal';
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { COMMANDS } from './commands/index.ts';
 import { harmless } from './format.ts';
+import { restartWith } from './restart.ts';
 
 /** Messages quote arguments, and a misplaced one may be a Redis URL. */
-const hidePasswords = (text: string) => text.replace(/(rediss?:\/+).*@/g, '$1***@');
+const hidePasswords = (text: string) => text.replace(/(rediss?:\/+).*@/gi, '$1***@');
 
 function createProgram([name]: string[]): Command {
   const program = new Command('driftgraph')
@@ -38,14 +40,21 @@ function reportFailure(error: unknown): number {
   return name === 'InputError' ? 2 : 1;
 }
 
+function handleOutputErrors(): void {
+  process.stdout.on('error', ({ code, message }) => {
+    // A reader that has seen enough, such as `head`, is no reason to fail.
+    if (code === 'EPIPE') return;
+    process.exit(reportFailure(new Error(`Standard output cannot be written: ${message}`)));
+  });
+  // Losing the progress display should not lose the run.
+  process.stderr.on('error', () => {});
+}
+
 /** Runs one command line, and returns its exit code. */
 export async function main(args: string[]): Promise<number> {
-  // A reader that has seen enough, such as `head`, is no reason to fail.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error) => {
-      if (error.code !== 'EPIPE') throw error;
-    });
-  }
+  const missing = flagsForAddressSpace().filter((flag) => !process.execArgv.includes(flag));
+  if (missing.length > 0) return restartWith(missing, args);
+  handleOutputErrors();
   try {
     await createProgram(args).parseAsync(args, { from: 'user' });
     return 0;

@@ -1,3 +1,4 @@
+import { checkArray } from './heap.ts';
 import { defineTask, Job } from './job.ts';
 import { type AdamState, adamRows, addRows } from './primitives.ts';
 import { memory } from './runtime.ts';
@@ -32,8 +33,10 @@ export function adamStep(
   gradients: Float32Array,
   { learningRate, step, weightDecay, threads }: AdamStep,
 ): void {
+  const arrays = [values, means, squares, gradients];
+  for (const array of arrays) checkArray('adamStep: each array', array, values.length);
   job ??= new Job(stepChunk(null));
-  const addresses = [values, means, squares, gradients].map((array) => array.byteOffset);
+  const addresses = arrays.map((array) => array.byteOffset);
   const numbers = [values.length, learningRate, step, weightDecay, ...addresses];
   job.runOn(threads, Math.ceil(values.length / CHUNK), numbers);
 }

@@ -1,5 +1,5 @@
-import { totalmem } from 'node:os';
-import { InputError } from '@driftgraph/core';
+import { counted, InputError } from '@driftgraph/core';
+import { usableMemory } from '@driftgraph/core/internal';
 import { MOST_PAGES, memory, PAGE_BYTES, wasm, workerSetup } from './runtime.ts';
 
 const CACHE_LINE = 64;
@@ -12,17 +12,19 @@ const END = MOST_PAGES * PAGE_BYTES - CACHE_LINE;
 const gaps = [{ start: FIRST, end: END }];
 /** Memory from here on was never handed out, so it is zero and costs nothing yet. */
 let untouched = FIRST;
+/** The memory gets a new buffer each time that it grows, and the earlier ones stay valid. */
+const buffers = new WeakSet<ArrayBufferLike>();
 
 const roundUp = (bytes: number) => Math.ceil(Math.max(bytes, 1) / CACHE_LINE) * CACHE_LINE;
 const gigabytes = (bytes: number) => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
 
 /**
- * Throws unless `heapBytes` more fit in the kernels' 4 GiB, and those with `otherBytes` in the
+ * Throws unless `heapBytes` more fit in the kernels' memory, and those with `otherBytes` in the
  * machine. `remedy` is a sentence that says what to lower.
  */
 export function checkMemory(heapBytes: number, otherBytes: number, remedy: string): void {
   const free = gaps.reduce((sum, gap) => sum + gap.end - gap.start, 0);
-  const machine = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const machine = usableMemory();
   const refuse = (needed: number, limit: string) => {
     throw new InputError(
       `This needs about ${gigabytes(needed)} of memory, but ${limit}. ${remedy}`,
@@ -46,7 +48,7 @@ export function allocate<T>(Type: TypedArrayClass<T>, length: number, zeroed = t
   const position = gaps.findIndex((gap) => gap.end - gap.start >= bytes);
   if (position < 0) {
     throw new InputError(
-      `There is no room for ${gigabytes(bytes)} more in WebAssembly's 4 GiB of memory. Use a smaller input or fewer dimensions.`,
+      `There is no room for ${gigabytes(bytes)} more in WebAssembly's ${gigabytes(END)} of memory. Use a smaller input or fewer dimensions.`,
     );
   }
   const gap = gaps[position];
@@ -61,11 +63,26 @@ export function allocate<T>(Type: TypedArrayClass<T>, length: number, zeroed = t
   if (gap.start === gap.end) gaps.splice(position, 1);
   if (zeroed && start < untouched) wasm.clear(start, Math.min(end, untouched) - start);
   untouched = Math.max(untouched, end);
-  return new Type(memory.buffer, start, length);
+  const { buffer } = memory;
+  buffers.add(buffer);
+  return new Type(buffer, start, length);
+}
+
+/** Throws unless the array is in the kernels' memory and has `length` values or more. */
+export function checkArray(name: string, array: Float32Array | Int32Array, length = 0): void {
+  // A worker's buffers are clones, but the thread that runs a job checks the same arrays.
+  if (!workerSetup && !buffers.has(array?.buffer)) {
+    throw new InputError(`${name} must come from an Arena, as arena.float32(values) does.`);
+  }
+  if (!(array.length >= length)) {
+    throw new InputError(`${name} has ${counted(array.length, 'value')}, but needs ${length}.`);
+  }
 }
 
 /** Takes back an array from `allocate`, which must not be used again. */
-export function release({ byteOffset, byteLength }: ArrayBufferView): void {
+export function release(array: ArrayBufferView): void {
+  if (!buffers.has(array.buffer)) throw new InputError('release takes an array from allocate.');
+  const { byteOffset, byteLength } = array;
   const freed = { start: byteOffset, end: byteOffset + roundUp(byteLength) };
   let position = 0;
   for (let end = gaps.length; position < end; ) {

@@ -1,5 +1,15 @@
 export { adamStep } from './adam-step.ts';
 export { Arena } from './arena.ts';
+export {
+  adamRows,
+  addRows,
+  clear,
+  dotRows,
+  mixRows,
+  pairedDots,
+  readAhead,
+  sumRows,
+} from './checked-rows.ts';
 export { type Control, createControl } from './control.ts';
 export { fastExp, fastLog } from './fast-math.ts';
 export { allocate, checkMemory, release } from './heap.ts';
@@ -7,17 +17,6 @@ export { type ChunkWork, defineTask, Job, resolveThreads } from './job.ts';
 export { mapArrays, type Operation, type View } from './map.ts';
 export { multiply, type Product } from './multiply.ts';
 export { definePortable, type Portable, revive } from './portable.ts';
-export {
-  type AdamState,
-  adamRows,
-  addRows,
-  clear,
-  dotRows,
-  mixRows,
-  pairedDots,
-  type RowList,
-  readAhead,
-  sumRows,
-} from './primitives.ts';
+export type { AdamState, RowList } from './primitives.ts';
 export { createRowUpdates, RowMerger, type RowUpdates, RowWriter } from './row-updates.ts';
 export { scatterRows } from './scatter.ts';

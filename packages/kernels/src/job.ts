@@ -1,5 +1,5 @@
-import { availableParallelism } from 'node:os';
 import { checkInteger } from '@driftgraph/core';
+import { usableCores } from '@driftgraph/core/internal';
 import type { ChunkWork } from './board.ts';
 import { board, send, takeErrors } from './pool.ts';
 import { definePortable, modulesWithin, type Portable, revive } from './portable.ts';
@@ -13,10 +13,12 @@ const MILLISECONDS_ALONE = 40;
 
 let millisecondsAlone = 0;
 let jobCount = 0;
+let cores: number | undefined;
 
 /** The number of threads to use: the one asked for, or one for each core, up to 8. */
 export function resolveThreads(threads?: number): number {
-  const usual = Math.min(availableParallelism(), MOST_DEFAULT_THREADS);
+  cores ??= usableCores();
+  const usual = Math.min(cores, MOST_DEFAULT_THREADS);
   return checkInteger('threads', threads ?? usual, 1, MOST_THREADS);
 }
 

@@ -1,5 +1,5 @@
 import * as operations from '../assembly/operations.ts';
-import { allocate, release } from './heap.ts';
+import { allocate, checkArray, release } from './heap.ts';
 import { ARRAYS, createMapJob, type Plan } from './map-task.ts';
 
 export type Operation = keyof typeof operations;
@@ -73,6 +73,12 @@ function planParts({ lengths, steps }: Plan, axes: number, size: number) {
   return { axis, length, parts, needsPartials: folded && parts > 1 };
 }
 
+function checkView(name: string, { data, offset, steps }: View, shape: readonly number[]): void {
+  let last = offset;
+  for (let axis = 0; axis < shape.length; axis++) last += (shape[axis] - 1) * steps[axis];
+  checkArray(name, data, shape.includes(0) ? 0 : last + 1);
+}
+
 const whole = (data: Float32Array, steps = [1]): View => ({ data, offset: 0, steps });
 
 /**
@@ -87,6 +93,10 @@ export function mapArrays(
   operands: readonly (View | number)[],
   { add = false, threads }: MapOptions,
 ): void {
+  checkView('mapArrays: out', out, shape);
+  for (const operand of operands) {
+    if (typeof operand !== 'number') checkView('mapArrays: an operand', operand, shape);
+  }
   const extreme = operation === 'maximum' || operation === 'minimum';
   const clear = (data: Float32Array) => {
     const blank = extreme ? (operation === 'maximum' ? -Infinity : Infinity) : 0;

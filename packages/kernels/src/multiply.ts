@@ -1,4 +1,4 @@
-import { allocate, release } from './heap.ts';
+import { allocate, checkArray, release } from './heap.ts';
 import { defineTask, Job, MOST_THREADS, resolveThreads } from './job.ts';
 import { mapArrays } from './map.ts';
 import { wasm } from './runtime.ts';
@@ -158,6 +158,10 @@ export function multiply(
 ): void {
   const { rows, inner, columns, batches = 1, bias, add } = product;
   const size = batches * rows * columns;
+  checkArray('multiply: out', out, size);
+  checkArray('multiply: left', left, batches * rows * inner);
+  checkArray('multiply: right', right, batches * inner * columns);
+  if (bias) checkArray('multiply: bias', bias, columns);
   if (size === 0) return;
   const slabs = Math.min(2 * Math.floor(inner / (4 * BLOCK_INNER)), MOST_SLABS);
   if (slabs < 2 || size > MOST_SLAB_VALUES || batches > 1 || bias) {

@@ -19,7 +19,9 @@ export function definePortable<State, T>(
   name: string,
   build: (state: State, thread: number) => T,
 ): (state: State) => Portable<T> {
-  const portable = `${module} ${name}`;
+  let portable = `${module} ${name}`;
+  // In a bundle, all modules have one address.
+  while (builders.has(portable)) portable += '+';
   builders.set(portable, build);
   return (state) => ({ portable, module, state });
 }

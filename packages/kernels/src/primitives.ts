@@ -1,5 +1,6 @@
 // Every array here must come from an Arena. Tables are row after row, `width` values each.
-// These run in the innermost loops, so they take plain arguments and check nothing.
+// These run in the innermost loops, so they take plain arguments and check nothing. The index
+// exports them with checks.
 import { wasm } from './runtime.ts';
 
 /** Row numbers, or null for 0, 1, 2, … */

@@ -1,8 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { type MessagePort, workerData } from 'node:worker_threads';
+import { addressSpace } from '@driftgraph/core/internal';
+import binary from '../build/kernels.wasm';
 
 export const PAGE_BYTES: number = 2 ** 16;
-export const MOST_PAGES: number = 2 ** 16;
+/** 4 GiB. All of it is set aside at once, so under `ulimit -v` most addresses are left to Node. */
+export const MOST_PAGES: number = Math.min(
+  2 ** 16,
+  Math.floor((0.4 * addressSpace()) / PAGE_BYTES),
+);
 
 type Primitive = (...values: number[]) => void;
 type PrimitiveName =
@@ -31,11 +36,20 @@ export interface WorkerSetup {
 export const workerSetup: WorkerSetup | undefined = workerData?.driftgraphKernels;
 
 export const module: WebAssembly.Module =
-  workerSetup?.module ??
-  new WebAssembly.Module(readFileSync(new URL('./kernels.wasm', import.meta.url)));
+  workerSetup?.module ?? new WebAssembly.Module(Buffer.from(binary, 'base64'));
 
-export const memory: WebAssembly.Memory =
-  workerSetup?.memory ?? new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+function createMemory(): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+  } catch (cause) {
+    throw new Error(
+      'There is too little address space for WebAssembly. Raise `ulimit -v`, or start Node with --disable-wasm-trap-handler.',
+      { cause },
+    );
+  }
+}
+
+export const memory: WebAssembly.Memory = workerSetup?.memory ?? createMemory();
 
 export const wasm = new WebAssembly.Instance(module, { env: { memory } }).exports as Record<
   PrimitiveName,

@@ -1,3 +1,5 @@
+import { checkRows } from './checked-rows.ts';
+import { checkArray } from './heap.ts';
 import { defineTask, Job } from './job.ts';
 import type { RowList } from './primitives.ts';
 import { wasm } from './runtime.ts';
@@ -34,6 +36,10 @@ export function scatterRows(
   table: Float32Array,
   { to, from, weights, count, width, add, threads }: Scatter,
 ): void {
+  checkArray('scatterRows: out', out);
+  checkRows('scatterRows: table', table, from, count, width);
+  if (to) checkArray('scatterRows: to', to, count);
+  if (weights) checkArray('scatterRows: weights', weights, count);
   if (out.length === 0) return;
   job ??= new Job(scatterShare(null));
   const shares = threads > 1 && count * width >= LEAST_SHARED_VALUES ? 2 * threads : 1;

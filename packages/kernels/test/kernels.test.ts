@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { Random } from '@driftgraph/core';
 import * as kernels from '@driftgraph/kernels';
+import { fastExp, fastLog } from '@driftgraph/kernels/internal';
 import fc from 'fast-check';
 import { afterEach, expect, test } from 'vitest';
 
@@ -108,6 +109,45 @@ test('memory that is used again comes back as zeros, and never overlaps', () => 
   }
 });
 
+const view = (data) => ({ data, offset: 0, steps: [1] });
+const adam = (array) => ({ values: array(), means: array(), squares: array() });
+const rows = () => arena.int32([0, 1, 2]);
+const one = { threads: 1 };
+/** Each call needs four values in every array that it asks for. */
+const CALLS = {
+  multiply: (x) => [x(), x(), x(), { rows: 2, inner: 2, columns: 2 }],
+  mapArrays: (x) => ['add', [4], view(x()), [view(x()), view(x())], one],
+  scatterRows: (x) => [floats(4), x(), { from: rows(), to: null, count: 2, width: 2, ...one }],
+  adamStep: (x) => [{ values: floats(4), means: x(), squares: x() }, x(), { step: 1, ...one }],
+  dotRows: (x) => [x(), x(), rows(), 2, x(), null, 2, 2],
+  pairedDots: (x) => [x(), x(), null, x(), null, 4, 1],
+  mixRows: (x) => [x(), rows(), 2, x(), x(), null, 2, 2],
+  sumRows: (x) => [x(), arena.int32([0, 2, 4]), 0, 2, x(), x(), arena.int32([0, 1, 1, 0]), 2],
+  addRows: (x) => [x(), null, x(), null, 4, 1, x()],
+  adamRows: (x) => [adam(x), rows(), x(), null, 2, 2, 0.1, 1],
+};
+
+test.each(Object.keys(CALLS))('%s refuses an ordinary array, and a short one', (name) => {
+  const callWith = (odd, place) => {
+    let asked = 0;
+    const given = CALLS[name](() => (asked++ === place ? odd : floats(4)));
+    Reflect.get(kernels, name)(...given);
+    return asked;
+  };
+  const places = callWith();
+  for (let place = 0; place < places; place++) {
+    expect(() => callWith(new Float32Array(64).subarray(16), place)).toThrow('come from an Arena');
+    expect(() => callWith(floats(3), place)).toThrow('has 3 values, but needs 4');
+  }
+});
+
+test('an ordinary array cannot be released, nor serve as a list of rows', () => {
+  expect(() => kernels.release(new Float32Array(4))).toThrow('an array from allocate');
+  expect(() => kernels.addRows(floats(1), Int32Array.of(0), floats(1), null, 1, 1)).toThrow(
+    'Arena',
+  );
+});
+
 test('work past the memory limit is refused with its remedy', () => {
   expect(() => kernels.checkMemory(5 * 2 ** 30, 0, 'Use fewer.')).toThrow(/5.0 GiB.*Use fewer/);
 });
@@ -127,7 +167,7 @@ test('workers share the chunks, report errors, and let the process end', () => {
 
 test('the fast exponential and logarithm are finer than float32', () => {
   for (let x = -40; x < 80; x += 0.0137) {
-    expect(Math.abs(kernels.fastExp(x) / Math.exp(x) - 1)).toBeLessThan(1e-8);
-    if (x > 0) expect(Math.abs(kernels.fastLog(x) - Math.log(x))).toBeLessThan(1e-8);
+    expect(Math.abs(fastExp(x) / Math.exp(x) - 1)).toBeLessThan(1e-8);
+    if (x > 0) expect(Math.abs(fastLog(x) - Math.log(x))).toBeLessThan(1e-8);
   }
 });

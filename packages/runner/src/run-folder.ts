@@ -91,7 +91,7 @@ async function finishWriting(folder: string): Promise<void> {
 /** The folder's entries, once what killed runs left has been cleared away. */
 async function tidiedEntries(folder: string): Promise<string[]> {
   let existing = resolve(folder);
-  while (!existsSync(existing)) existing = dirname(existing);
+  while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
   await access(`${existing}/`, constants.W_OK | constants.X_OK).catch(() => {
     throw new InputError(`${existing} is not a folder that can be written to.`);
   });

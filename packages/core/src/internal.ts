@@ -1,0 +1,1 @@
+export { addressSpace, flagsForAddressSpace, usableCores, usableMemory } from './machine.ts';

@@ -1,0 +1,15 @@
+// All of the index, but with row primitives that check nothing, for the innermost loops.
+export { type Control, createControl } from './control.ts';
+export { fastExp, fastLog } from './fast-math.ts';
+export * from './index.ts';
+export { revive } from './portable.ts';
+export {
+  adamRows,
+  addRows,
+  clear,
+  dotRows,
+  mixRows,
+  pairedDots,
+  readAhead,
+  sumRows,
+} from './primitives.ts';
