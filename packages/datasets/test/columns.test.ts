@@ -25,7 +25,8 @@ test.each([
   ['from,to,phone,t\na,b,2125550100,1', 'a b 1'],
   ['start_station,end_station,started_at,ended_at\na,b,1970-01-02,1970-01-03', 'a b 86400'],
   ['from,to,weight,t,label\na,b,2.5,1,7', 'a b 1 2.5'],
-  ['from,to,weight,t\na,b,-2,1\na,b,3,2', 'a b 1; a b 2'],
+  ['from,to,weight,t\na,b,-2,1\na,b,3,2', 'a b 1 0; a b 2 3'],
+  ['from,to,weight,t\na,b,-2,1\na,b,0,2', 'a b 1; a b 2'],
 ])('the header of %j gives %j', async (text, events) => {
   expect(await read(text)).toBe(events);
 });
@@ -115,7 +116,6 @@ test('columns are named by header, in any letter case, or by position', async ()
   expect(await refusal(load(text, { columns: ['b', 'c', 'e'] }))).toMatch('no column "e"');
   expect(await refusal(load(text, { columns: [2, 3, 5] }))).toMatch('from 1 to 4');
   expect(await refusal(load(text, { columns: [2, 2, 1] }))).toMatch('named twice');
-  expect(await refusal(load('a b 1 -3', { columns: [1, 2, 3, 4] }))).toMatch('negative');
 });
 
 test('only columns that are named as features, or asked for, are features', async () => {

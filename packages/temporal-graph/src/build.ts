@@ -1,26 +1,7 @@
-import {
-  counted,
-  createMatrix,
-  InputError,
-  type Matrix,
-  selectRows,
-  sharedArray,
-} from '@driftgraph/core';
-import { sortEvents, sortIds } from './event-order.ts';
+import { counted, createMatrix, InputError, selectRows, sharedArray } from '@driftgraph/core';
+import { type EventColumns, sortEvents, sortIds } from './event-order.ts';
 import { IdDictionary } from './id-dictionary.ts';
 import { TemporalGraph } from './temporal-graph.ts';
-
-/** Events in any order. `sources` and `targets` are positions in `ids`, which are all different. */
-export interface EventColumns {
-  readonly ids: readonly string[];
-  readonly sources: ArrayLike<number>;
-  readonly targets: ArrayLike<number>;
-  readonly times: ArrayLike<number>;
-  readonly directed?: boolean;
-  readonly weights?: ArrayLike<number>;
-  readonly eventFeatures?: Matrix;
-  readonly nodeFeatures?: Matrix;
-}
 
 export interface EventRecord {
   readonly source: string | number;
@@ -46,7 +27,7 @@ function checkColumns({
       `Each event column must have ${counted(times.length, 'entry', 'entries')}, as times has.`,
     );
   }
-  const isNode = (node: number) => Number.isInteger(node) && node >= 0 && node < ids.length;
+  const isNode = (node: number) => node >>> 0 === node && node < ids.length;
   for (let event = 0; event < times.length; event++) {
     if (!isNode(sources[event]) || !isNode(targets[event])) {
       throw new InputError(`Event ${event + 1} names a node that is not among the ids.`);
@@ -54,9 +35,9 @@ function checkColumns({
     if (!Number.isFinite(times[event])) {
       throw new InputError(`Event ${event + 1} has the time ${times[event]}, not a finite number.`);
     }
-    if (weights && !(weights[event] >= 0 && Math.fround(weights[event]) < Infinity)) {
+    if (weights && !Number.isFinite(Math.fround(weights[event]))) {
       throw new InputError(
-        `Event ${event + 1} has the weight ${weights[event]}, not a finite number of at least 0.`,
+        `Event ${event + 1} has the weight ${weights[event]}, not a finite number.`,
       );
     }
   }
@@ -91,11 +72,18 @@ export function graphFromColumns(columns: EventColumns, keptNodes = 0): Temporal
     const nodes = gather(column, order, sharedArray(Int32Array, order.length));
     return gather(renumbered, nodes, nodes);
   };
+  const signed = weights && gather(weights, order, sharedArray(Float32Array, order.length));
+  const negative = signed?.some((weight) => weight < 0) ? new Uint8Array(order.length) : undefined;
+  for (let event = 0; signed && negative && event < order.length; event++) {
+    negative[event] = Number(signed[event] < 0);
+    signed[event] = Math.max(0, signed[event]);
+  }
   return new TemporalGraph({
     sources: nodesInOrder(sources),
     targets: nodesInOrder(targets),
     times,
-    weights: weights && gather(weights, order, sharedArray(Float32Array, order.length)),
+    weights: signed,
+    negative,
     ids: sortedIds,
     directed: columns.directed ?? false,
     eventFeatures: eventFeatures && selectRows(eventFeatures, order),

@@ -1,6 +1,18 @@
-import { sharedArray } from '@driftgraph/core';
-import type { EventColumns } from './build.ts';
+import { type Matrix, sharedArray } from '@driftgraph/core';
 import { sortByKeys } from './sort-by-keys.ts';
+
+/** Events in any order. `sources` and `targets` are positions in `ids`, which are all different. */
+export interface EventColumns {
+  readonly ids: readonly string[];
+  readonly sources: ArrayLike<number>;
+  readonly targets: ArrayLike<number>;
+  readonly times: ArrayLike<number>;
+  readonly directed?: boolean;
+  /** An event with a negative one is marked in `negative`, and weighs 0. */
+  readonly weights?: ArrayLike<number>;
+  readonly eventFeatures?: Matrix;
+  readonly nodeFeatures?: Matrix;
+}
 
 /** The events' positions and times, by time, then source, target, weight and features. */
 export function sortEvents(
@@ -13,7 +25,9 @@ export function sortEvents(
   const width = eventFeatures?.columns ?? 0;
   const order = sortByKeys(times, 3 + width, (event, key) => {
     if (key < 2) return renumbered[key === 0 ? sources[event] : targets[event]];
-    return (key === 2 ? weights?.[event] : eventFeatures?.data[event * width + key - 3]) ?? 0;
+    if (key > 2) return eventFeatures?.data[event * width + key - 3] ?? 0;
+    const weight = weights?.[event] ?? 0;
+    return weight < 0 ? -1 : weight;
   });
   return { order, times };
 }

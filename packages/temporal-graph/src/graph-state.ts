@@ -12,6 +12,7 @@ export function snapshotGraph(graph: TemporalGraph): GraphSnapshot {
   const { ids, directed, sources, targets, times, weights, eventFeatures, nodeFeatures } = graph;
   const state: State = { sources, targets, times };
   if (weights) state.weights = weights;
+  if (graph.negative) state.negative = graph.negative;
   if (eventFeatures) state.eventFeatures = eventFeatures.data;
   if (nodeFeatures) state.nodeFeatures = nodeFeatures.data;
   return { meta: { ids, directed }, state };
@@ -19,7 +20,10 @@ export function snapshotGraph(graph: TemporalGraph): GraphSnapshot {
 
 /** The graph of a snapshot, checked, with its nodes numbered as they were. */
 export function restoreGraph({ meta, state }: GraphSnapshot): TemporalGraph {
-  const { sources, targets, times, weights } = state;
+  const { sources, targets, times, negative } = state;
+  const weights = negative
+    ? Float32Array.from(state.weights, (weight, event) => (negative[event] ? -1 : weight))
+    : state.weights;
   const asMatrix = (rows: number, values?: NumericArray) =>
     values && createMatrix(rows, values.length / rows, values);
   const eventFeatures = asMatrix(times.length, state.eventFeatures);

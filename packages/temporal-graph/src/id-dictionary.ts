@@ -28,6 +28,8 @@ const BATCH = 512;
 /** Scratch space, for the ids that are being looked up. */
 const keys = new Int32Array(SLOT * BATCH);
 const homes = new Int32Array(BATCH);
+/** An id's direct key, or the complement of its place in `keys`. */
+const places = new Int32Array(BATCH);
 
 /** Differs from run to run, so that no file is always slow. No result depends on it. */
 const HASH_SEED = (Math.random() * 2 ** 32) | 0;
@@ -90,6 +92,22 @@ function writeLongKey(id: string, start: number): void {
   storeKey(start, high, middle, low, tag);
 }
 
+/** Whole numbers below this index a plain array, which is smaller and needs no hash. */
+const MOST_DIRECT = 2 ** 22;
+
+/** The whole number that the id spells in the usual way, if it is below `MOST_DIRECT`; or −1. */
+function directKey(id: string): number {
+  const { length } = id;
+  if (length > 7 || length === 0 || (length > 1 && id.charCodeAt(0) === 48)) return -1;
+  let value = 0;
+  for (let at = 0; at < length; at++) {
+    const digit = id.charCodeAt(at) - 48;
+    if (digit >>> 0 > 9) return -1;
+    value = 10 * value + digit;
+  }
+  return value < MOST_DIRECT ? value : -1;
+}
+
 /** The number of the id in a slot, or −1. */
 const numberIn = (slots: Int32Array, slot: number) => (slots[slot + LAST] >> TAG_BITS) - 1;
 
@@ -101,6 +119,9 @@ export class IdDictionary {
   readonly ids: string[] = [];
   /** A power of two of them, of which at most two thirds are in use. */
   #slots = new Int32Array(SLOT * 16);
+  #slotsUsed = 0;
+  /** For each direct key, its id's number plus 1. */
+  #direct = new Int32Array();
 
   constructor(ids: Iterable<string> = []) {
     for (const id of ids) this.add(id);
@@ -108,12 +129,16 @@ export class IdDictionary {
 
   /** The id's number, or −1. */
   indexOf(id: string): number {
+    const key = directKey(id);
+    if (key >= 0) return (this.#direct[key] ?? 0) - 1;
     writeKey(id, 0);
     return numberIn(this.#slots, this.#findSlot(id, 0));
   }
 
   /** The id's number, new if need be. */
   add(id: string): number {
+    const key = directKey(id);
+    if (key >= 0) return this.#addDirect(id, key);
     this.#makeRoom(1);
     writeKey(id, 0);
     return this.#add(id, 0);
@@ -124,13 +149,31 @@ export class IdDictionary {
     for (let first = 0; first < ids.length; first += BATCH) {
       const count = Math.min(BATCH, ids.length - first);
       this.#makeRoom(count);
-      for (let i = 0; i < count; i++) writeKey(ids[first + i], SLOT * i);
-      // Storing the result keeps the compiler from dropping the reads.
-      numbers[first] = this.#readAhead(count);
+      let hashed = 0;
       for (let i = 0; i < count; i++) {
-        numbers[first + i] = this.#add(ids[first + i], SLOT * i);
+        places[i] = directKey(ids[first + i]);
+        if (places[i] >= 0) continue;
+        writeKey(ids[first + i], SLOT * hashed);
+        places[i] = ~hashed++;
+      }
+      // Storing the result keeps the compiler from dropping the reads.
+      numbers[first] = this.#readAhead(hashed);
+      for (let i = 0; i < count; i++) {
+        const id = ids[first + i];
+        numbers[first + i] =
+          places[i] < 0 ? this.#add(id, SLOT * ~places[i]) : this.#addDirect(id, places[i]);
       }
     }
+  }
+
+  #addDirect(id: string, key: number): number {
+    if (key >= this.#direct.length) {
+      const old = this.#direct;
+      this.#direct = new Int32Array(Math.min(MOST_DIRECT, 2 * key + 2));
+      this.#direct.set(old);
+    }
+    this.#direct[key] ||= this.#append(id);
+    return this.#direct[key] - 1;
   }
 
   /** Brings the likely slots into the cache. The fewer steps between reads, the more waits overlap. */
@@ -169,19 +212,25 @@ export class IdDictionary {
   }
 
   #insert(id: string, start: number, slot: number): void {
+    const count = this.#append(id);
+    for (let word = 0; word < SLOT; word++) this.#slots[slot + word] = keys[start + word];
+    this.#slots[slot + LAST] |= count << TAG_BITS;
+    this.#slotsUsed++;
+  }
+
+  /** Returns the number of ids, with this one. */
+  #append(id: string): number {
     if (this.ids.length === MOST_IDS) {
       throw new InputError(`There are more than ${MOST_IDS} different ids, which is the limit.`);
     }
-    for (let word = 0; word < SLOT; word++) this.#slots[slot + word] = keys[start + word];
     // V8 keeps a substring of 13 characters or more as a view, which would hold on to a whole file.
-    const count = this.ids.push(id.length > 12 ? JSON.parse(JSON.stringify(id)) : id);
-    this.#slots[slot + LAST] |= count << TAG_BITS;
+    return this.ids.push(id.length > 12 ? JSON.parse(JSON.stringify(id)) : id);
   }
 
   #makeRoom(extra: number): void {
     const old = this.#slots;
     let { length } = old;
-    while (1.5 * SLOT * (this.ids.length + extra) > length) length *= 2;
+    while (1.5 * SLOT * (this.#slotsUsed + extra) > length) length *= 2;
     if (length === old.length) return;
     const slots = new Int32Array(length);
     for (let from = 0; from < old.length; from += SLOT) {

@@ -2,7 +2,7 @@ export { type AliasTable, createAliasTable, drawAlias, negativeTable } from './a
 export { asGraph, type GraphInput } from './as-graph.ts';
 export { type Batch, createBatch, FIRST_NEGATIVE, SOURCE, TARGET } from './batch.ts';
 export { firstAtOrAfter } from './bisect.ts';
-export { type EventColumns, type EventRecord, graphFromColumns, graphFromEvents } from './build.ts';
+export { type EventRecord, graphFromColumns, graphFromEvents } from './build.ts';
 export {
   type FactColumns,
   type FactRecord,
@@ -11,6 +11,7 @@ export {
   joinFacts,
 } from './build-facts.ts';
 export { dampHubs } from './damp-hubs.ts';
+export type { EventColumns } from './event-order.ts';
 export { type FactParts, type FactSplits, Facts } from './facts.ts';
 export { type GraphSnapshot, restoreGraph, snapshotGraph } from './graph-state.ts';
 export { buildHistoryIndex, type HistoryIndex, historyEnd } from './history-index.ts';

@@ -1,7 +1,13 @@
-import { counted, createMatrix, InputError, type Matrix, rowOf } from '@driftgraph/core';
-import { graphFromColumns } from './build.ts';
-import { IdDictionary } from './id-dictionary.ts';
-import type { TemporalGraph } from './temporal-graph.ts';
+import {
+  counted,
+  createMatrix,
+  InputError,
+  type Matrix,
+  rowOf,
+  sharedArray,
+} from '@driftgraph/core';
+import { compareIds } from './id-dictionary.ts';
+import { TemporalGraph } from './temporal-graph.ts';
 
 export interface MergedGraph {
   /** Known nodes keep their numbers, and new ones follow. */
@@ -10,18 +16,29 @@ export interface MergedGraph {
   readonly added: Int32Array;
 }
 
+const signedWeight = ({ weights, negative }: TemporalGraph, event: number) =>
+  negative?.[event] ? -1 : (weights?.[event] ?? 1);
+
+/** What orders events, as `sortEvents` does. `numbers` renumbers the nodes. */
+function keysOf(graph: TemporalGraph, event: number, numbers?: Int32Array): number[] {
+  const ends = [graph.sources[event], graph.targets[event]].map((node) => numbers?.[node] ?? node);
+  const features = graph.eventFeatures ? rowOf(graph.eventFeatures, event) : [];
+  return [graph.times[event], ...ends, signedWeight(graph, event), ...features];
+}
+
+function compareKeys(a: number[], b: number[]): number {
+  const key = a.findIndex((value, at) => value !== b[at]);
+  return key < 0 ? 0 : a[key] - b[key];
+}
+
 /**
  * The events of `graph` that `other` lacks, matched one to one, so that an event which occurs twice
  * here and once there is listed once. `numbers` gives this graph's nodes their numbers in `other`.
  */
-function eventsNotIn(graph: TemporalGraph, other: TemporalGraph, numbers?: Int32Array): number[] {
+function eventsNotIn(graph: TemporalGraph, other: TemporalGraph, numbers: Int32Array): number[] {
   const describe = (owner: TemporalGraph, event: number, renumber?: Int32Array): string => {
-    const ends = [owner.sources[event], owner.targets[event]].map(
-      (node) => renumber?.[node] ?? node,
-    );
-    if (!other.directed && ends[0] > ends[1]) ends.reverse();
-    const features = owner.eventFeatures ? rowOf(owner.eventFeatures, event) : '';
-    return `${ends} ${owner.weights?.[event] ?? 1} ${features}`;
+    const [, source, target, ...rest] = keysOf(owner, event, renumber);
+    return `${other.directed || source < target ? [source, target] : [target, source]} ${rest}`;
   };
   const missing: number[] = [];
   const unmatched = new Map<string, number>();
@@ -49,57 +66,82 @@ function checkFeatures(kind: string, known?: Matrix, given?: Matrix): void {
   );
 }
 
-/** Adds the events of `more`, at any times, except those that `known` already has. */
+/** The number of known events that sort no later than these keys. */
+function placeAmong(known: TemporalGraph, keys: number[]): number {
+  let [low, high] = [known.countBefore(keys[0]), known.eventCount];
+  if (known.times[low] !== keys[0]) return low;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (compareKeys(keysOf(known, middle), keys) <= 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * Adds the events of `more`, at any times, except those that `known` already has. Only the new
+ * events are sorted: the known ones are copied around them.
+ */
 export function mergeGraphs(known: TemporalGraph, more: TemporalGraph): MergedGraph {
   checkFeatures('event', known.eventFeatures, more.eventFeatures);
   if (more.nodeFeatures) checkFeatures('node', known.nodeFeatures, more.nodeFeatures);
-  const dictionary = new IdDictionary(known.ids);
-  const numbers = Int32Array.from(more.ids, (id) => dictionary.add(id));
-  const fresh = eventsNotIn(more, known, numbers);
-  const { ids } = dictionary;
-  if (fresh.length === 0 && ids.length === known.nodeCount) {
-    return { graph: known, added: new Int32Array() };
-  }
+  const numbers = Int32Array.from(more.ids, (id) => known.indexOf(id));
+  const newNodes = [...numbers.keys()].filter((node) => numbers[node] < 0);
+  newNodes.sort((a, b) => compareIds(more.ids[a], more.ids[b]));
+  for (const [index, node] of newNodes.entries()) numbers[node] = known.nodeCount + index;
+  const fresh = eventsNotIn(more, known, numbers).map((event) => keysOf(more, event, numbers));
+  if (fresh.length + newNodes.length === 0) return { graph: known, added: new Int32Array() };
 
+  fresh.sort(compareKeys);
+  const added = Int32Array.from(fresh, (keys, index) => placeAmong(known, keys) + index);
   const count = known.eventCount + fresh.length;
-  const join = (column: ArrayLike<number> | undefined, valueOfNew: (event: number) => number) => {
-    const joined = new Float64Array(count).fill(1);
-    if (column) joined.set(column);
-    joined.set(fresh.map(valueOfNew), known.eventCount);
-    return joined;
-  };
-  const grow = (rows: number, matrix?: Matrix) =>
-    matrix && createMatrix(rows, matrix.columns, matrix.data);
-  const eventFeatures = grow(count, known.eventFeatures);
-  if (eventFeatures && more.eventFeatures) {
-    for (const [index, event] of fresh.entries()) {
-      rowOf(eventFeatures, known.eventCount + index).set(rowOf(more.eventFeatures, event));
+  const weave = <T extends Int32Array | Float32Array | Float64Array | Uint8Array>(
+    into: T,
+    column: T | undefined,
+    read: (keys: number[], offset: number) => number,
+    width = 1,
+  ): T => {
+    for (let index = 0, from = 0; index <= fresh.length; index++) {
+      const to = (added[index] ?? count) - index;
+      if (column && to > from) {
+        into.set(column.subarray(from * width, to * width), (from + index) * width);
+      }
+      for (let offset = 0; offset < width && index < fresh.length; offset++) {
+        into[added[index] * width + offset] = read(fresh[index], offset);
+      }
+      from = to;
     }
+    return into;
+  };
+  const ids = known.ids.concat(newNodes.map((node) => more.ids[node]));
+  const eventFeatures = known.eventFeatures && createMatrix(count, known.eventFeatures.columns);
+  if (eventFeatures) {
+    const { data, columns } = eventFeatures;
+    weave(data, known.eventFeatures?.data, (keys, column) => keys[4 + column], columns);
   }
-  const nodeFeatures = grow(ids.length, known.nodeFeatures);
+  const nodeFeatures =
+    known.nodeFeatures &&
+    createMatrix(ids.length, known.nodeFeatures.columns, known.nodeFeatures.data);
   if (nodeFeatures && more.nodeFeatures) {
-    for (const [given, node] of numbers.entries()) {
-      if (node >= known.nodeCount) rowOf(nodeFeatures, node).set(rowOf(more.nodeFeatures, given));
-    }
+    for (const node of newNodes)
+      rowOf(nodeFeatures, numbers[node]).set(rowOf(more.nodeFeatures, node));
   }
-  const weighted = known.weights || more.weights;
-  const graph = graphFromColumns(
-    {
-      ids,
-      directed: known.directed,
-      sources: join(known.sources, (event) => numbers[more.sources[event]]),
-      targets: join(known.targets, (event) => numbers[more.targets[event]]),
-      times: join(known.times, (event) => more.times[event]),
-      weights: weighted && join(known.weights, (event) => more.weights?.[event] ?? 1),
-      eventFeatures,
-      nodeFeatures,
-    },
-    known.nodeCount,
-  );
-  // Before the first new event the two graphs agree.
-  const first = fresh.length > 0 ? graph.countBefore(more.times[fresh[0]]) : count;
-  return {
-    graph,
-    added: Int32Array.from(eventsNotIn(graph.slice(first), known), (event) => first + event),
-  };
+  const graph = new TemporalGraph({
+    ids,
+    directed: known.directed,
+    times: weave(sharedArray(Float64Array, count), known.times, (keys) => keys[0]),
+    sources: weave(sharedArray(Int32Array, count), known.sources, (keys) => keys[1]),
+    targets: weave(sharedArray(Int32Array, count), known.targets, (keys) => keys[2]),
+    weights:
+      (known.weights || more.weights) &&
+      weave(sharedArray(Float32Array, count).fill(1), known.weights, (keys) =>
+        Math.max(0, keys[3]),
+      ),
+    negative:
+      (known.negative || more.negative) &&
+      weave(new Uint8Array(count), known.negative, (keys) => Number(keys[3] < 0)),
+    eventFeatures,
+    nodeFeatures,
+  });
+  return { graph, added };
 }

@@ -12,6 +12,8 @@ export interface GraphParts {
   readonly directed: boolean;
   /** One for each event, never negative. Without them every event weighs 1. */
   readonly weights?: Float32Array;
+  /** 1 for each event that was given a negative weight, and so weighs 0. Absent if none was. */
+  readonly negative?: Uint8Array;
   /** A row for each event. */
   readonly eventFeatures?: Matrix;
   /** A row for each node. */
@@ -26,6 +28,7 @@ export class TemporalGraph implements GraphParts {
   readonly times: Float64Array;
   readonly directed: boolean;
   readonly weights?: Float32Array;
+  readonly negative?: Uint8Array;
   readonly eventFeatures?: Matrix;
   readonly nodeFeatures?: Matrix;
   #dictionary?: IdDictionary;
@@ -38,6 +41,7 @@ export class TemporalGraph implements GraphParts {
     this.times = parts.times;
     this.directed = parts.directed;
     this.weights = parts.weights;
+    this.negative = parts.negative;
     this.eventFeatures = parts.eventFeatures;
     this.nodeFeatures = parts.nodeFeatures;
   }
@@ -113,6 +117,7 @@ export class TemporalGraph implements GraphParts {
       targets: this.targets.subarray(from, to),
       times,
       weights: this.weights?.subarray(from, to),
+      negative: this.negative?.subarray(from, to),
       eventFeatures: features && {
         rows: times.length,
         columns: features.columns,

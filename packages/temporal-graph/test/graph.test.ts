@@ -1,6 +1,7 @@
 import { Random } from '@driftgraph/core';
 import {
   graphFromEvents,
+  IdDictionary,
   mergeGraphs,
   restoreGraph,
   snapshotGraph,
@@ -14,17 +15,17 @@ const anyEvents = fc.array(
     source: id,
     target: id,
     time: fc.nat(4),
-    weight: fc.nat(2),
+    weight: fc.integer({ min: -2, max: 2 }),
     features: fc.tuple(fc.nat(1)),
   }),
   { minLength: 1, maxLength: 30 },
 );
 const forAll = (...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns: 80 });
-const rowsOf = ({ ids, sources, targets, times, weights, eventFeatures }) =>
+const rowsOf = ({ ids, sources, targets, times, weights, negative, eventFeatures }) =>
   Array.from(
     times,
     (time, i) =>
-      `${ids[sources[i]]} ${ids[targets[i]]} ${time} ${weights[i]} ${eventFeatures.data[i]}`,
+      `${ids[sources[i]]} ${ids[targets[i]]} ${time} ${negative?.[i] ? '-' : weights[i]} ${eventFeatures.data[i]}`,
   );
 
 test('the order of the events leaves no trace', () =>
@@ -44,7 +45,7 @@ test('events that cannot be used are refused by their number', () => {
   const good = { source: 'a', target: 'b', time: 1 };
   expect(() => graphFromEvents([])).toThrow('no events');
   expect(() => graphFromEvents([good, { ...good, time: Number.NaN }])).toThrow(/Event 2 .*NaN/);
-  expect(() => graphFromEvents([{ ...good, weight: -1 }])).toThrow(/Event 1 .*weight -1/);
+  expect(() => graphFromEvents([{ ...good, weight: 1e39 }])).toThrow(/Event 1 .*weight/);
   expect(() => graphFromEvents([{ ...good, target: undefined }])).toThrow(/Event 1 needs/);
 });
 
@@ -71,4 +72,24 @@ test('an undirected event is known from either end', () => {
   expect(
     mergeGraphs(known, graphFromEvents([{ source: 'b', target: 'a', time: 1 }])).added,
   ).toHaveLength(0);
+});
+
+test('an event with a negative weight weighs 0, and is marked', () => {
+  const graph = graphFromEvents(
+    [2, -3, 0].map((weight, time) => ({ source: 'a', target: 'b', time, weight })),
+  );
+  expect([[...graph.weights], [...graph.negative]]).toEqual([
+    [2, 0, 0],
+    [0, 1, 0],
+  ]);
+  expect([...graph.slice(1).negative]).toEqual([1, 0]);
+});
+
+test('whole numbers are ids like any other, however large or padded', () => {
+  const ids = ['7', '07', 'a', '0', '00', '4194303', '4194304', '-7', '7.0', '99999999'];
+  const dictionary = new IdDictionary();
+  const numbers = new Int32Array(2 * ids.length);
+  dictionary.addAll([...ids, ...ids], numbers);
+  expect([...numbers]).toEqual([...ids.keys(), ...ids.keys()]);
+  expect([...ids, '8'].map((id) => dictionary.indexOf(id))).toEqual([...ids.keys(), -1]);
 });

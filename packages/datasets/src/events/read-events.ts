@@ -38,8 +38,7 @@ async function readRows(table: Table, columns: EventColumns, options: EventOptio
   const { source, target, weight } = columns;
   const nodes = new NodeColumns();
   const times = new TimeColumn(table, columns.time, options);
-  const weights =
-    weight === undefined ? undefined : new WeightColumn(weight, !!options.columns, options.decimal);
+  const weights = weight === undefined ? undefined : new WeightColumn(weight, options.decimal);
   const features = columns.features.length
     ? new FeatureColumns(table, columns.features, options.decimal)
     : undefined;
@@ -50,7 +49,7 @@ async function readRows(table: Table, columns: EventColumns, options: EventOptio
     const from = readId(row.cells[source]);
     const to = readId(row.cells[target]);
     if (!from || !to) return { column: from ? target : source, fault: 'marks a missing id' };
-    const problem = times.push(row) ?? weights?.push(row, isRecord) ?? features?.push(row);
+    const problem = times.push(row) ?? weights?.pushRow(row, isRecord) ?? features?.push(row);
     if (problem) {
       times.values.truncate(nodes.length);
       weights?.truncate(nodes.length);
@@ -60,7 +59,7 @@ async function readRows(table: Table, columns: EventColumns, options: EventOptio
   return {
     ...times.finish(table),
     pairs: nodes.finish(table),
-    weights: weights?.finish(table),
+    weights: weights?.finishWeights(table, !!options.columns),
     eventFeatures: features?.finish(),
   };
 }
