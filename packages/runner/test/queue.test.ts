@@ -64,13 +64,42 @@ testOnRedis(
   },
 );
 
-testOnRedis('a worker refuses a cell when its copy of the data differs', async (redis) => {
+testOnRedis('workers without the data, or with other data, hand cells back', async (redis) => {
   const [data, copy] = [await dataFolder(), await dataFolder()];
   appendFileSync(join(copy, 'events.csv'), 'n1,n2,3\n');
-  const stop = startWorker(redis, copy);
-  const { results } = await runSweep(grid, { data, redis });
-  await stop();
-  expect(results[0].error).toContain("is not the sweep's");
+  const stops = [copy, temporaryFolder()].map((folder) => startWorker(redis, folder));
+  const notes = [];
+  const onNote = (note) => notes.push(note);
+  const sweep = runSweep({ ...grid, seeds: [1, 2, 3, 4] }, { data, redis }, { onNote });
+  await vi.waitFor(() => expect(notes.join()).toContain('handed a cell back'), { timeout: 20_000 });
+  stops.push(startWorker(redis, data));
+  expect((await sweep).failed).toBe(0);
+  const counts = await Promise.all(stops.map((stop) => stop()));
+  expect(counts).toEqual([0, 0, 4].map((finished) => ({ finished, failed: 0 })));
+});
+
+testOnRedis('a worker hands back a cell of another version, unread', async (url) => {
+  const queue = new Queue('driftgraph', { connection: { url } });
+  const { id } = await queue.add('cluster@99.0.0', { command: 'a later one' });
+  const stop = startWorker(url, temporaryFolder());
+  await vi.waitFor(async () => expect((await queue.getJob(id)).progress).toContain('99.0.0'), {
+    timeout: 20_000,
+  });
+  expect(await stop()).toEqual({ finished: 0, failed: 0 });
+  await queue.close();
+});
+
+test.each(['rediss', 'REDISS', ' Rediss'])('%j speaks TLS from its first byte', async (scheme) => {
+  const TLS_HANDSHAKE = 22;
+  const firstBytes = [];
+  const server = createServer((socket) =>
+    socket.once('data', (bytes) => firstBytes.push(bytes[0]) && socket.destroy()),
+  ).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const redis = `${scheme}://:secret@127.0.0.1:${server.address().port}`;
+  await expect(runSweep(grid, { data: await dataFolder(), redis })).rejects.toThrow('be reached');
+  expect(firstBytes).toEqual([TLS_HANDSHAKE]);
 });
 
 testOnRedis(

@@ -38,6 +38,29 @@ test('the summary has the mean and spread of the runs that its cells stand for',
   expect(summary[1].deviation.nmi).toBeCloseTo(Math.abs(a - b) / Math.SQRT2, 12);
 });
 
+test('cells run again once a file that their backbone loads is edited, and only they', async () => {
+  const data = await noisyData();
+  const write = (name, text) => writeFileSync(join(data, name), text);
+  const backbone = (file) => `export default { name: 'own', create: async ({ start }) => {
+    await import('./${file}');
+    return { step: () => 0, embeddings: () => start, save: () => ({}), restore() {} };
+  } };`;
+  write('a.mjs', backbone('helper.cjs'));
+  write('b.mjs', backbone('other.mjs'));
+  write('helper.cjs', "require('./deep.json');");
+  write('deep.json', '1');
+  write('other.mjs', '');
+  const options = { backbone: ['htne', './a.mjs', './b.mjs'], epochs: 1, dimensions: 4 };
+  const grid = { command: 'links', data: ['events.csv'], options };
+  const sweep = () => runSweep(grid, { data, out: join(data, 'out') });
+  expect(await sweep()).toMatchObject({ skipped: 0, failed: 0 });
+  expect((await sweep()).skipped).toBe(3);
+  write('deep.json', '2');
+  expect((await sweep()).skipped).toBe(2);
+  write('other.mjs', 'throw new Error("edited");');
+  expect(await sweep()).toMatchObject({ skipped: 2, failed: 1 });
+});
+
 test('a stopped sweep has written what ended, and goes on from there', async () => {
   const data = await noisyData();
   const out = join(data, 'out');
@@ -63,7 +86,7 @@ test('cells can predict links and forecast, and a list can be one value of an op
   const links = await runSweep({ command: 'links', data: ['events.csv'], options }, machine);
   const direct = await runLinks(join(data, 'events.csv'), options);
   expect(links.summary[0].mean.auc).toBe(direct.auc);
-  expect(links.table).toContain('averagePrecision %');
+  expect(links.table).toMatch(/averagePrecision %.*\| mrr %.*seenPairs mrr %/);
 
   const without = ['fusion', 'alignment'];
   const grid = { command: 'forecast', data: ['facts.csv'], options: { ...options, without } };

@@ -20,7 +20,8 @@ export function addWorker(program: Command): void {
   addMachineFlags(command).action((flags: WorkerOptions & CommonFlags) =>
     perform(flags, async (context) => {
       const { runWorker } = await import('@driftgraph/runner/sweep');
-      const json = await runWorker(flags, context);
+      const { json: _, quiet: __, ...options } = flags;
+      const json = await runWorker(options, context);
       return { json, text: `Cells: ${json.finished} finished, ${json.failed} failed.` };
     }),
   );

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { InputError } from '@driftgraph/core';
 import * as v from 'valibot';
 import manifest from '../../package.json' with { type: 'json' };
+import { BACKBONE_NAMES } from '../backbones.ts';
 
 export type Setting = string | number | boolean;
 export type CellOptions = Record<string, Setting | Setting[] | Record<string, Setting>>;
@@ -111,13 +112,27 @@ export function checkMeasures(value: unknown): Measures {
   return checkShape('A result', v.record(v.string(), v.number()), value);
 }
 
+/** The path of the user's own backbone, if the cell has one. */
+export function moduleOf({ options: { backbone } }: Cell): string | undefined {
+  return typeof backbone === 'string' && !BACKBONE_NAMES.includes(backbone) ? backbone : undefined;
+}
+
+export const VERSION: string = manifest.version;
+
 const withSortedKeys = (_: string, value: unknown) =>
   value?.constructor === Object
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
     : value;
 
-/** A hash of what decides a cell's result: its data's content, options, seed, and our version. */
-export function keyOf({ command, options, seed }: Cell, digests: Record<string, string>): string {
-  const text = JSON.stringify([manifest.version, command, digests, options, seed], withSortedKeys);
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+/**
+ * A hash of what decides a cell's result: its data's content, options, seed, and our version. The
+ * path of the user's own backbone follows it.
+ */
+export function keyOf(cell: Cell, digests: Record<string, string>): string {
+  const { command, options, seed } = cell;
+  const text = JSON.stringify([VERSION, command, digests, options, seed], withSortedKeys);
+  const hash = createHash('sha256').update(text).digest('hex').slice(0, 32);
+  return moduleOf(cell) === undefined ? hash : `${hash} ${moduleOf(cell)}`;
 }
+
+export const moduleInKey = (key: string): string | undefined => / (.*)/s.exec(key)?.[1];

@@ -4,7 +4,9 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { InputError } from '@driftgraph/core';
 import { BACKBONE_NAMES } from '../backbones.ts';
-import { type Cell, keyOf } from './cell.ts';
+import { type Cell, keyOf, moduleOf } from './cell.ts';
+
+export class MissingFile extends InputError {}
 
 function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -27,9 +29,8 @@ export class DataFolder {
 
   /** The cell's key, and the cell with absolute paths. */
   async locate(cell: Cell): Promise<{ key: string; located: Cell }> {
-    const { backbone } = cell.options;
-    const isModule = typeof backbone === 'string' && !BACKBONE_NAMES.includes(backbone);
-    if (isModule && this.#confined) {
+    const backbone = moduleOf(cell);
+    if (backbone !== undefined && this.#confined) {
       throw new InputError(
         `Workers run no code from a job, so the backbone must be one of ${BACKBONE_NAMES.join(', ')}, not "${backbone}".`,
       );
@@ -43,7 +44,7 @@ export class DataFolder {
       digests[role] = await this.#digest(name);
       files[role] = resolve(this.#path, name);
     }
-    if (isModule) {
+    if (backbone !== undefined) {
       digests.backbone = await this.#digest(backbone);
       options.backbone = resolve(this.#path, backbone);
     }
@@ -59,6 +60,24 @@ export class DataFolder {
     return { ...cell, files: Object.fromEntries(files) };
   }
 
+  /**
+   * The digests of files, by their paths from this folder, so that they follow a copy of it. One is
+   * empty if the file is gone, or has changed after the time `since`.
+   */
+  async digestCode(files: string[], since: number = Infinity): Promise<Record<string, string>> {
+    const home = await realpath(this.#path);
+    const digests: Record<string, string> = {};
+    for (const file of files) {
+      const path = resolve(home, file);
+      const isSettled = await stat(path).then(
+        ({ ctimeMs }) => ctimeMs < since,
+        () => false,
+      );
+      digests[relative(home, path)] = isSettled ? await this.#digest(path) : '';
+    }
+    return digests;
+  }
+
   async #find(name: string): Promise<string> {
     const path = resolve(this.#path, name);
     const outside = new InputError(
@@ -66,7 +85,7 @@ export class DataFolder {
     );
     if (this.#confined && !isWithin(this.#path, path)) throw outside;
     const real = await realpath(path).catch(() => {
-      throw new InputError(`There is no ${name} in the data folder.`);
+      throw new MissingFile(`There is no ${name} in the data folder.`);
     });
     if (this.#confined && !isWithin(await realpath(this.#path), real)) throw outside;
     return real;

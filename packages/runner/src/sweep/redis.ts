@@ -3,6 +3,8 @@ import { InputError } from '@driftgraph/core';
 import type { Redis } from 'ioredis';
 
 export const QUEUE_NAME = 'driftgraph';
+/** How long a result waits for a sweep to collect it, and a cell for a worker that can run it. */
+export const SECONDS_KEPT: number = 7 * 24 * 60 * 60;
 const MILLISECONDS_TO_CONNECT = 3000;
 const MILLISECONDS_BETWEEN_RETRIES = 500;
 
@@ -13,7 +15,7 @@ interface RedisLink {
   readonly address: string;
 }
 
-function addressOf(url: string): string {
+function parseRedisUrl(url: string): URL {
   const parsed = URL.parse(url);
   // An @ after the host means that a password's own / ? or # cut the URL in the wrong place.
   const isRedis = parsed && /^rediss?:$/.test(parsed.protocol) && parsed.hostname !== '';
@@ -22,7 +24,7 @@ function addressOf(url: string): string {
       'The Redis URL must look like redis://host:6379, with any password percent-encoded.',
     );
   }
-  return `${parsed.hostname}:${parsed.port || 6379}`;
+  return parsed;
 }
 
 /**
@@ -30,16 +32,17 @@ function addressOf(url: string): string {
  * `retries` attempts to restore it, or for ever if that is null.
  */
 export async function connectToRedis(url: string, retries: number | null): Promise<RedisLink> {
-  const address = addressOf(url);
-  const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch(
-    (cause) => {
-      throw new InputError('--redis needs two more packages: npm install bullmq ioredis', {
-        cause,
-      });
-    },
-  );
+  // ioredis turns on TLS only for a scheme in lower case, as `href` has it.
+  const { href, hostname, port } = parseRedisUrl(url);
+  const address = `${hostname}:${port || 6379}`;
+  const notInstalled = (cause: unknown): never => {
+    throw new InputError('--redis needs two more packages: npm install bullmq ioredis', { cause });
+  };
+  // Bundlers take an import with its own `catch` to be optional.
+  const bullmq = await import('bullmq').catch(notInstalled);
+  const { Redis } = await import('ioredis').catch(notInstalled);
   let connected = false;
-  const connection = new Redis(url, {
+  const connection = new Redis(href, {
     lazyConnect: true,
     maxRetriesPerRequest: retries,
     retryStrategy: () => (connected ? MILLISECONDS_BETWEEN_RETRIES : null),

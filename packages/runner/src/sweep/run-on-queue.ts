@@ -1,13 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import type { RunContext } from '../run-context.ts';
-import { type Cell, checkMeasures } from './cell.ts';
-import { connectToRedis, QUEUE_NAME } from './redis.ts';
+import { type Cell, checkMeasures, VERSION } from './cell.ts';
+import { connectToRedis, QUEUE_NAME, SECONDS_KEPT } from './redis.ts';
 import type { Outcome } from './sandbox.ts';
 
 const MILLISECONDS_BETWEEN_LOOKS = 200;
 const RECONNECTIONS = 20;
-/** Results wait this long in Redis for a sweep that was stopped to collect them. */
-const KEPT = { age: 7 * 24 * 60 * 60 };
+const KEPT = { age: SECONDS_KEPT };
 
 /**
  * Hands the cells to workers, and yields each one's outcome once, as it ends. A job's id is its
@@ -23,7 +22,11 @@ export async function* runOnQueue(
   // A lost connection also fails the command that is waiting, and is reported from there.
   queue.on('error', () => {});
   const add = (jobId: string, cell: Cell) =>
-    queue.add(cell.command, cell, { jobId, removeOnComplete: KEPT, removeOnFail: KEPT });
+    queue.add(`${cell.command}@${VERSION}`, cell, {
+      jobId,
+      removeOnComplete: KEPT,
+      removeOnFail: KEPT,
+    });
   try {
     for (const [key, cell] of cells) {
       const state = await queue.getJobState(key);
@@ -36,8 +39,14 @@ export async function* runOnQueue(
       );
     }
     const open = new Map(cells);
+    const reasons = new Set<unknown>();
     while (open.size > 0) {
-      const queued = new Set(await queue.getRanges(['waiting', 'active']));
+      for (const { id = '', progress: reason } of await queue.getDelayed()) {
+        if (!open.has(id) || typeof reason !== 'string' || reasons.has(reason)) continue;
+        reasons.add(reason);
+        onNote?.(`A worker handed a cell back, which now waits for another. ${reason}`);
+      }
+      const queued = new Set(await queue.getRanges(['waiting', 'active', 'delayed']));
       for (const [key, cell] of open) {
         if (queued.has(key)) continue;
         const job = await queue.getJob(key);

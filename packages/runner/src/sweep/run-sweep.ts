@@ -1,19 +1,15 @@
 import { dirname } from 'node:path';
-import { InputError } from '@driftgraph/core';
+import { checkOptions, InputError, type OptionNames } from '@driftgraph/core';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, type OutputOptions } from '../run-folder.ts';
-import type { Cell, Measures } from './cell.ts';
+import type { Cell } from './cell.ts';
 import { DataFolder } from './data-folder.ts';
+import { FinishedCells, type SweepRecord } from './finished-cells.ts';
 import { expandGrid, type Grid, type PlacedCell, readGrid } from './grid.ts';
 import { runOnQueue } from './run-on-queue.ts';
 import { type MachineOptions, type Outcome, Sandbox } from './sandbox.ts';
-import {
-  type CellResult,
-  formatResults,
-  formatSummary,
-  type SummaryRow,
-  summarise,
-} from './tables.ts';
+import { type CellResult, type SummaryRow, summarise } from './summary.ts';
+import { formatResults, formatSummary } from './tables.ts';
 
 export interface SweepOptions extends OutputOptions, MachineOptions {
   /** The folder that the grid's paths start from. Default: the grid file's, or the current one. */
@@ -21,6 +17,15 @@ export interface SweepOptions extends OutputOptions, MachineOptions {
   /** Run the cells on workers, through this Redis. */
   redis?: string;
 }
+
+const SWEEP_OPTIONS: OptionNames<SweepOptions> = {
+  out: true,
+  force: true,
+  threads: true,
+  device: true,
+  data: true,
+  redis: true,
+};
 
 export interface Sweep {
   /** In the order of the grid. */
@@ -45,8 +50,7 @@ async function* runHere(
 /** A cell with its key and what to run, or with the reason why it cannot be run. */
 type Planned = PlacedCell & ({ key: string; job: Cell } | { key?: undefined; error: string });
 
-async function plan(cells: PlacedCell[], data: string, remote: boolean): Promise<Planned[]> {
-  const folder = new DataFolder(data, { confined: remote });
+async function plan(cells: PlacedCell[], folder: DataFolder, remote: boolean): Promise<Planned[]> {
   const planned: Planned[] = [];
   for (const placed of cells) {
     try {
@@ -73,6 +77,7 @@ export async function runSweep(
   options: SweepOptions = {},
   context: RunContext = {},
 ): Promise<Sweep> {
+  checkOptions('runSweep', options, SWEEP_OPTIONS);
   const { redis, force, data = typeof grid === 'string' ? dirname(grid) : '.' } = options;
   const cells =
     typeof grid === 'string'
@@ -82,20 +87,23 @@ export async function runSweep(
     'results.csv',
     'summary.md',
   ]);
-  const earlier = force ? undefined : folder?.earlier?.finished;
-  const finished = new Map<string, Measures>(Object.entries(earlier ?? {}));
+  const dataFolder = new DataFolder(data, { confined: redis !== undefined });
+  const earlier = force ? undefined : (folder?.earlier as SweepRecord | undefined);
+  const finished = new FinishedCells(earlier ?? {}, dataFolder);
+  // Workers run no modules, and their folder would refuse to look at files outside it.
+  if (redis === undefined) await finished.forgetStale();
   const errors = new Map<string, string>();
 
-  const planned = await plan(cells, data, redis !== undefined);
+  const planned = await plan(cells, dataFolder, redis !== undefined);
   const faults = new Set(planned.flatMap((cell) => (cell.key === undefined ? cell.error : [])));
   if (planned.every(({ key }) => key === undefined)) throw new InputError([...faults][0]);
   for (const fault of faults) context.onNote?.(`Some cells cannot run: ${fault}`);
   const keyed = planned.filter((cell) => cell.key !== undefined);
-  const open = keyed.filter(({ key }) => !finished.has(key));
+  const open = keyed.filter(({ key }) => !finished.measures.has(key));
 
   const resultsSoFar = (): CellResult[] =>
     planned.flatMap((each) => {
-      const measures = each.key === undefined ? undefined : finished.get(each.key);
+      const measures = each.key === undefined ? undefined : finished.measures.get(each.key);
       const error = each.key === undefined ? each.error : errors.get(each.key);
       const { position, cell } = each;
       return measures || error !== undefined ? { position, seed: cell.seed, measures, error } : [];
@@ -107,7 +115,7 @@ export async function runSweep(
     // Cells that have left the grid stay on record, in case they come back.
     await folder?.write(
       { 'results.csv': formatResults(results), 'summary.md': `${table}\n` },
-      { command: 'sweep', finished: Object.fromEntries(finished) },
+      { command: 'sweep', ...finished.record },
     );
     const failed = results.filter(({ measures }) => !measures).length;
     return { results, summary, table, skipped: keyed.length - open.length, failed };
@@ -121,8 +129,8 @@ export async function runSweep(
       : runOnQueue(jobs, { redis, force }, context);
   let done = 0;
   context.onProgress?.({ phase: 'cells', done, total: jobs.size });
-  for await (const [key, { measures, error }] of outcomes) {
-    if (measures) finished.set(key, measures);
+  for await (const [key, { measures, loaded, error }] of outcomes) {
+    if (measures) await finished.add(key, measures, loaded);
     else errors.set(key, error);
     const failure = measures ? undefined : open.find((cell) => cell.key === key);
     if (failure) context.onNote?.(`The cell with ${describe(failure)} failed: ${error}`);

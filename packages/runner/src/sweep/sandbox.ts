@@ -1,6 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import type { Cell, Measures } from './cell.ts';
+import { flagsForAddressSpace } from '@driftgraph/core/internal';
+import { type Cell, type Measures, moduleOf } from './cell.ts';
 
 /** Options that belong to the machine, not to the experiment. */
 export interface MachineOptions {
@@ -8,8 +10,15 @@ export interface MachineOptions {
   device?: string;
 }
 
+/** The files of code that a cell with the user's own backbone ran, and when it began. */
+export interface Loaded {
+  readonly files: string[];
+  readonly since: number;
+}
+
 export type Outcome =
-  { measures: Measures; error?: undefined } | { error: string; measures?: undefined };
+  | { measures: Measures; loaded?: Loaded; error?: undefined }
+  | { error: string; measures?: undefined; loaded?: undefined };
 
 export interface SandboxRequest {
   readonly cell: Cell;
@@ -22,18 +31,26 @@ export interface SandboxRequest {
  */
 export class Sandbox {
   readonly #machine: MachineOptions;
+  readonly #script: string;
   #child?: ChildProcess;
 
   constructor({ threads, device }: MachineOptions) {
     this.#machine = { threads, device };
+    const script = URL.parse('./sandbox-process.js', import.meta.url);
+    if (!script || !existsSync(script)) {
+      throw new Error(
+        'Sweeps start processes from their own files, so do not bundle @driftgraph/runner.',
+      );
+    }
+    this.#script = fileURLToPath(script);
   }
 
   /** Rejects only when aborted. */
   async run(cell: Cell, signal?: AbortSignal): Promise<Outcome> {
     signal?.throwIfAborted();
     // What a cell prints goes to standard error, as standard output is for the result.
-    this.#child ??= fork(fileURLToPath(new URL('./sandbox-process.js', import.meta.url)), {
-      execArgv: [],
+    this.#child ??= fork(this.#script, {
+      execArgv: flagsForAddressSpace(),
       stdio: ['ignore', 2, 2, 'ipc'],
     });
     const child = this.#child;
@@ -49,8 +66,8 @@ export class Sandbox {
       child.send({ cell, machine: this.#machine } satisfies SandboxRequest);
     });
     signal?.removeEventListener('abort', abort);
-    // A failure may have left anything behind, so the next cell gets a new process.
-    if (!outcome.measures) this[Symbol.dispose]();
+    // A failure or the user's code may have left anything behind, so the next cell gets a new process.
+    if (!outcome.measures || moduleOf(cell) !== undefined) this[Symbol.dispose]();
     signal?.throwIfAborted();
     return outcome;
   }

@@ -1,54 +1,5 @@
 import { formatTable } from '@driftgraph/datasets';
-import { deviation, groups, mean } from 'd3-array';
-import type { Measures } from './cell.ts';
-import type { Position } from './grid.ts';
-
-/** A cell that has ended: it has `measures` or an `error`. */
-export interface CellResult {
-  readonly position: Position;
-  readonly seed: number;
-  readonly measures?: Measures;
-  readonly error?: string;
-}
-
-/** The cells that differ only in their seed. */
-export interface SummaryRow {
-  readonly position: Position;
-  readonly finished: number;
-  readonly failed: number;
-  readonly mean: Measures;
-  /** The sample standard deviation. It takes two seeds. */
-  readonly deviation: Measures;
-}
-
-/** The measures that the Markdown table shows, and what it multiplies them by. */
-const SHOWN: [name: RegExp, scale: number][] = [
-  [/^(acc|nmi|ari|f1|modularity|averagePrecision|auc|bothWay\.filtered\..*)$/, 100],
-  [/^(clusters|seconds)$/, 1],
-];
-
-const namesIn = (records: (object | undefined)[]) => [
-  ...new Set(records.flatMap((record) => Object.keys(record ?? {}))),
-];
-
-export function summarise(results: CellResult[]): SummaryRow[] {
-  return groups(results, ({ position }) => JSON.stringify(position)).map(([, cells]) => {
-    const finished = cells.flatMap(({ measures }) => (measures ? [measures] : []));
-    const over = (statistic: (values: number[]) => number | undefined): Measures =>
-      Object.fromEntries(
-        namesIn(finished)
-          .map((name) => [name, statistic(finished.map((measures) => measures[name]))])
-          .filter(([, value]) => value !== undefined),
-      );
-    return {
-      position: cells[0].position,
-      finished: finished.length,
-      failed: cells.length - finished.length,
-      mean: over(mean),
-      deviation: over(deviation),
-    };
-  });
-}
+import { type CellResult, namesIn, type SummaryRow } from './summary.ts';
 
 /** `results.csv`: a row for each cell. */
 export function formatResults(results: CellResult[]): string {
@@ -70,28 +21,70 @@ export function formatResults(results: CellResult[]): string {
 const escapeMarkdown = (text: string) =>
   text.replace(/[\r\n]+/g, ' ').replace(/[\\`*_[\]<>|&~$]/g, '\\$&');
 
-/** A Markdown table of mean ± standard deviation, with scores in percent. */
-export function formatSummary(rows: SummaryRow[]): string {
-  const axes = namesIn(rows.map(({ position }) => position));
-  const measured = namesIn(rows.map((row) => row.mean));
-  const shown = SHOWN.flatMap(([pattern, scale]) =>
-    measured.filter((name) => pattern.test(name)).map((name) => ({ name, scale })),
-  );
-  const header = [
-    ...axes,
-    'seeds',
-    ...shown.map(({ name, scale }) => (scale === 100 ? `${name.split('.').pop()} %` : name)),
-  ];
-  const body = rows.map((row) => [
-    ...axes.map((name) => escapeMarkdown(String(row.position[name]))),
-    row.failed > 0 ? `${row.finished} (${row.failed} failed)` : String(row.finished),
-    ...shown.map(({ name, scale }) =>
-      [row.mean[name], row.deviation[name]]
+/** The measures that the Markdown table shows, and what it multiplies them by. */
+const SHOWN: [name: RegExp, scale: number][] = [
+  [/^(acc|nmi|ari|f1|modularity|averagePrecision|auc|mrr|bothWay\.filtered\..*)$/, 100],
+  [/^(seenPairs\.(averagePrecision|mrr)|counts\.bothWay\.filtered\.mrr)$/, 100],
+  [/^(clusters|seconds)$/, 1],
+];
+/** The table gives the interval and the test for the first of these that was measured. */
+const MAIN_MEASURES = ['nmi', 'modularity', 'mrr', 'bothWay.filtered.mrr'];
+
+interface Column {
+  readonly title: string;
+  text(row: SummaryRow): string;
+}
+
+const titleOf = (name: string) => name.replace('bothWay.filtered.', '').replace('.', ' ');
+
+function meanColumn(name: string, scale: number): Column {
+  return {
+    title: scale === 100 ? `${titleOf(name)} %` : name,
+    text: ({ mean, deviation }) =>
+      [mean[name], deviation[name]]
         .filter((value) => value !== undefined)
         .map((value) => (scale * value).toFixed(1))
         .join(' ± '),
+  };
+}
+
+const percent = (value: number) => (100 * value).toFixed(1);
+const formatInterval = (interval?: number[]) => interval?.map(percent).join(' to ') ?? '';
+
+function testColumns(name: string): Column[] {
+  const comparison = ({ versusFirst }: SummaryRow) => {
+    if (!versusFirst[name]) return '';
+    const { mean, interval, p } = versusFirst[name];
+    const chance = p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`;
+    return `${mean > 0 ? '+' : ''}${percent(mean)} (${formatInterval(interval)}), p ${chance}`;
+  };
+  return [
+    { title: `${titleOf(name)} 95% CI`, text: (row) => formatInterval(row.interval[name]) },
+    { title: `${titleOf(name)} against first`, text: comparison },
+  ];
+}
+
+/** A Markdown table of mean ± standard deviation, with scores in percent. */
+export function formatSummary(rows: SummaryRow[]): string {
+  const measured = namesIn(rows.map((row) => row.mean));
+  const main = MAIN_MEASURES.find((name) => measured.includes(name));
+  const columns: Column[] = [
+    ...namesIn(rows.map(({ position }) => position)).map((title) => ({
+      title,
+      text: ({ position }: SummaryRow) => escapeMarkdown(String(position[title])),
+    })),
+    {
+      title: 'seeds',
+      text: ({ finished, failed }) =>
+        failed > 0 ? `${finished} (${failed} failed)` : `${finished}`,
+    },
+    ...SHOWN.flatMap(([pattern, scale]) =>
+      measured.filter((name) => pattern.test(name)).map((name) => meanColumn(name, scale)),
     ),
-  ]);
+    ...(main ? testColumns(main).filter(({ text }) => rows.some(text)) : []),
+  ];
+  const header = columns.map(({ title }) => title);
+  const body = rows.map((row) => columns.map(({ text }) => text(row)));
   const widths = header.map((title, at) =>
     Math.max(3, title.length, ...body.map((r) => r[at].length)),
   );
