@@ -40,7 +40,7 @@ export function addTableFlags(command: Command): Command {
   return command
     .optionsGroup('Reading (found from the file unless given):')
     .option('--encoding <name>', 'the text encoding, such as windows-1252 (default: UTF-8)')
-    .option('--delimiter <char>', 'one character, tab, or space')
+    .option('--delimiter <text>', 'what separates values, such as ::, tab or space')
     .option('--comments <chars>', 'the characters that start a comment line, or none')
     .option('--skip-bad-rows', 'leave out rows that cannot be read, and count them');
 }
@@ -74,6 +74,7 @@ export function addReadingFlags(command: Command): Command {
       'columns of numbers that describe an event, such as 5-8',
       list,
     )
+    .option('--lists <chars>', 'what separates several ids in one cell, or none')
     .option('--two-sided', 'sources and targets are different nodes, even with the same id')
     .option('--no-two-sided', 'one id is one node, whatever the columns are called')
     .option('--directed', 'take each event to go from its source to its target only');

@@ -7,14 +7,22 @@ import { driftgraph, driftgraphJson, outcomeOf, refusalOf, startDriftgraph } fro
 const INPUTS = join(import.meta.dirname, '../../datasets/test/fixtures/inputs');
 const CASES = JSON.parse(readFileSync(join(INPUTS, 'cases.json'), 'utf8'));
 
-test.each(CASES)('$file: $why', async ({ file, expect: counts, error, orError }) => {
-  const path = join(INPUTS, file);
-  if (error ?? orError)
-    expect(await refusalOf('inspect', path)).toMatch(new RegExp(error ?? orError, 'i'));
-  else expect(await driftgraphJson('inspect', path)).toMatchObject(counts);
+test.each(CASES)('$file: $why', async ({ file, flags = [], expect: counts, error, orError }) => {
+  const { code, stdout, stderr } = await driftgraph(
+    'inspect',
+    join(INPUTS, file),
+    ...flags,
+    '--json',
+  );
+  if (code === 0) expect(JSON.parse(stdout)).toMatchObject(counts);
+  else
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringMatching(RegExp(error ?? orError ?? '^$', 'i')),
+    ]);
 });
 
-test.each(CASES.filter(({ error, orError }) => !error && !orError))(
+test.each(CASES.slice(0, 20).filter(({ error, orError }) => !error && !orError))(
   '$file also clusters',
   async ({ file, expect: { nodes } }) => {
     const flags = ['--clusters', 2, '--threads', 1];

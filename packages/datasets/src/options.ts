@@ -18,7 +18,7 @@ export type TimeFormat = (typeof TIME_FORMATS)[number];
 export interface TableOptions {
   /** For text with no byte-order mark. Default `utf-8`. */
   encoding?: string;
-  /** One character, `tab`, or `space` for any run of spaces and tabs. */
+  /** The text between values, `tab`, or `space` for any run of spaces and tabs. */
   delimiter?: string;
   /** The characters that start a comment line, or `none`. */
   comments?: string;
@@ -35,6 +35,8 @@ export interface FirstFile {
   /** As the option `columns` would name them. */
   readonly columns: readonly ColumnName[];
   readonly width: number;
+  /** The header's names for the event features, in their order. */
+  readonly features?: readonly string[];
   readonly lacksWeights?: boolean;
   /** It has users and items that share no id, and so were not named apart. */
   readonly sidesApart?: boolean;
@@ -42,6 +44,13 @@ export interface FirstFile {
 
 /** What the readers of events and facts accept. */
 export interface TimedOptions extends TableOptions {
+  /**
+   * Of events: the source, the target, the time and perhaps a weight. Of facts: the subject, the
+   * relation, the object and the time. The time may be `date+time`.
+   */
+  columns?: readonly ColumnName[];
+  /** Also returns the rows, in the file's order. */
+  keepRows?: boolean;
   /** The columns' names, for a file with no header line. */
   header?: readonly string[];
   /** In a saved layout. `columns` overrules it. */
@@ -49,6 +58,16 @@ export interface TimedOptions extends TableOptions {
   dateOrder?: DateOrder;
   /** `number` keeps numbers as they are. The rest become Unix seconds; `date` is any spelling. */
   timeFormat?: TimeFormat;
+}
+
+/** The file's rows in its own order, one for each event or fact, and what was read from them. */
+export interface KeptRows {
+  readonly header?: readonly string[];
+  readonly cells: string[][];
+  readonly subjects: string[];
+  readonly relations?: string[];
+  readonly objects: string[];
+  readonly times: Float64Array;
 }
 
 /** What a layout says of the times that were read. */

@@ -36,12 +36,17 @@ test.each([
   ['from,to,distance\na,b,1', /no column is named as a time/],
   ['from,to,phone\na,b,2125550100', /no column is named as a time/],
   ['target,time,weight\nb,1,1', /source or a target column is missing/],
-  ['source,target,from,to,time\na,b,c,d,1', /could be "source" and "target", or "from" and "to"/],
-  ['from,to,time,time\na,b,1,2', /the time could be any of/],
+  [
+    'source,target,from,to,time\na,b,c,d,1',
+    /--columns source,target,time .*\n {2}--columns from,to,time /,
+  ],
+  ['from,to,time,time\na,b,1,2', /--columns from,to,3 .*\n {2}--columns from,to,4 /],
   ['% sym positive\n1 2 5\n2 3 1', /no time column/],
   ['a b\nb c', /no time column/],
-  ['0,a,b,1700000000\n1,b,c,1700000005', /row numbers/],
-  ['1600000000 1 2 1700000000\n1600000005 2 3 1700000005', /first .* or fourth/],
+  [
+    '1600000000 1 2 1700000000\n1600000005 2 3 1700000005',
+    /--columns 2,3,1 .*\n {2}--columns 2,3,4 /,
+  ],
 ])('%j is refused, with the option that settles it', async (text, message) => {
   const refused = await refusal(load(text));
   expect(refused).toMatch(message);
@@ -103,6 +108,7 @@ test.each([
   ['Contact log 2024\n\n20 1 2\n40 2 3\n60 3 1', '2,3,1'],
   ['1 2 1 1100000000\n2 3 5 1100000500\n3 1 1 1100000900', '1,2,4,3'],
   ['1500000001 1500000002 1\n1500000002 1500000003 2', '1,2,3'],
+  ['0,a,b,1700000000\n1,b,c,1700000005', '2,3,4'],
   ['a b call 5\nb c text 6', '1,2,4'],
   ['a,b,1700000000,1700000050\nb,c,1700000100,1700000150', '1,2,3'],
   ['a,b,2024-03-01,12:00\nb,c,2024-03-01,13:00', '1,2,3+4'],

@@ -28,7 +28,7 @@ test.each([
 test.each([
   ['a\tr\tb', /four columns/],
   ['head,relation,tail,weight\na,r,b,1', /time/],
-  ['a b r 1\nb c r 2\nc a s 3', /between the subject and the object/],
+  ['a b r 1\nb c r 2\nc a s 3', /--columns 1,3,2,4/],
   ['a r b 1\nb r c soon', /line 2/],
   ['1 0 2 1\n#2 0 1 2', /line 2: .*--comments/],
   ['#7 0 1 1\n1 0 2 2', /line 1: .*--comments/],

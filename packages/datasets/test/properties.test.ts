@@ -27,6 +27,8 @@ const events = fc.array(
   ),
   { minLength: 1, maxLength: 25 },
 );
+// Random ids such as "a,b" can look like lists of others.
+const WHOLE = { lists: 'none' };
 const KEYS = ['source', 'target', 'time', 'weight'];
 
 const iso = (time: number) => new Date(1000 * time).toISOString();
@@ -88,7 +90,7 @@ test('any graph in any delimited spelling reads back equal, however the bytes ar
         const chunks = Array.from({ length: Math.ceil(file.length / size) }, (_, chunk) =>
           file.subarray(chunk * size, (chunk + 1) * size),
         );
-        const graph = await readEvents(Readable.from(chunks));
+        const graph = await readEvents(Readable.from(chunks), WHOLE);
         expect(eventsOf(graph)).toEqual(eventsOf(graphFromEvents(records)));
       },
     ),
@@ -106,11 +108,11 @@ test('rows read the same after thousands of others as at the start of a file', a
       const plain = { ...how, spellTime: String, encoding: 'utf8', gzip: false, above: '' };
       const head = spell([...filler, FORMULA_EVENT], plain);
       const whole = spell([...filler, FORMULA_EVENT, ...some], plain);
-      // One row to a chunk, so that each is as likely as can be to count as regular.
+      // One row to a chunk, so that each is parsed as a whole block is.
       const tail = String(whole.subarray(head.length))
         .split(/(?<=[\r\n])/)
         .map(bytes);
-      const graph = await readEvents([head, ...tail]);
+      const graph = await readEvents([head, ...tail], WHOLE);
       const expected = graphFromEvents([...filler, FORMULA_EVENT, ...some]);
       expect(JSON.stringify(eventsOf(graph))).toBe(JSON.stringify(eventsOf(expected)));
     }),
@@ -123,7 +125,9 @@ test('any graph reads back equal from JSON Lines, Parquet and records', async ()
     fc.asyncProperty(events, async (records) => {
       const lines = bytes(records.map((record) => JSON.stringify(record)).join('\n'));
       for (const source of [lines, toParquet(records), records]) {
-        expect(eventsOf(await readEvents(source))).toEqual(eventsOf(graphFromEvents(records)));
+        expect(eventsOf(await readEvents(source, WHOLE))).toEqual(
+          eventsOf(graphFromEvents(records)),
+        );
       }
     }),
     { seed: 3, numRuns: 40 },
@@ -177,7 +181,7 @@ test('a table that we write has no formula, and gives the same ids back', async 
         ['source', 'target', 'time'],
         ids.map((id, row) => [id, ids[0], row]),
       );
-      expect((await readEvents(bytes(log))).ids.toSorted()).toEqual(ids.toSorted());
+      expect((await readEvents(bytes(log), WHOLE)).ids.toSorted()).toEqual(ids.toSorted());
       for (const id of ids) expect(formatTable([id], [])).not.toMatch(/^"?\s*(?:[=+@]|-(?!\d+\n))/);
     }),
     { seed: 4, numRuns: 200 },

@@ -87,7 +87,7 @@ test.each([
   ['a,b,1\n#b,c,2\nc,b,3', /line 2: .* could be a comment/],
   ['a,b,1\nb\0,c,2', /line 2: there is a NUL/],
   ['{"u":1,"v":2,"t":1}\n{"u":1,', /line 2: this is not a valid object/],
-  ['[{"u":1,"v":2,"t":1}]', /JSON Lines/],
+  ['[{"u":1,"v":2,"t":1}', /not valid JSON/],
   ['PK\x03\x04abcd', /Excel/],
   ['1 2\n2 3 4\n3 4 5', /line 1: .* has 2 values/],
   ['time,u,v\n1,a,b\n#REF!,b,c', /line 3/],

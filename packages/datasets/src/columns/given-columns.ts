@@ -1,4 +1,4 @@
-import type { ColumnName, TimedOptions } from '../options.ts';
+import type { ColumnName } from '../options.ts';
 import type { Table } from '../table/table.ts';
 import { quote, quoteSome } from '../wording.ts';
 import { simplifyName } from './names.ts';
@@ -8,17 +8,6 @@ const isPosition = (name: ColumnName) => /^\d+$/.test(String(name));
 /** The header names among the user's columns, which help to find the header line. */
 export function namesAmong(columns: readonly ColumnName[] = []): string[] {
   return columns.flatMap((name) => String(name).split('+')).filter((name) => !isPosition(name));
-}
-
-/**
- * The columns that were given, or else saved. Positions that were saved from a file with no header
- * give way to a later file's own names.
- */
-export function columnsFor(
-  table: Table,
-  { columns, first, header }: TimedOptions & { columns?: readonly ColumnName[] },
-): readonly ColumnName[] | undefined {
-  return columns ?? (!header && table.hasOwnNames ? undefined : first?.columns);
 }
 
 /** Says what the columns are, for a message that asks the user to choose. */
@@ -81,11 +70,6 @@ export function nameColumn(table: Table, column: number): ColumnName {
   const name = table.header?.[column];
   const isUsable = name && !/^\d+(?:-\d*)?$|\+/.test(name) && matchName(table, name).length === 1;
   return isUsable ? name : column + 1;
-}
-
-export function nameTimeColumns(table: Table, columns: readonly number[]): ColumnName {
-  const names = columns.map((column) => nameColumn(table, column));
-  return names.length === 1 ? names[0] : names.join('+');
 }
 
 export function checkDifferent(table: Table, columns: readonly number[]): void {

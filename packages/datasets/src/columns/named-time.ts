@@ -1,64 +1,79 @@
-import type { Table } from '../table/table.ts';
-import { quoteSome } from '../wording.ts';
-import { columnsNamed, MEASURES, simplifyName, TIMES, WEIGHTS } from './names.ts';
-import { DATES, profileColumn, TEXT, UNIX } from './profile.ts';
+import { parseDate } from '../values/dates.ts';
+import { anyReading } from '../values/numbers.ts';
+import { firstNamed, MEASURES, simplifyName, TIMES, WEIGHTS } from './names.ts';
+import { isBareClock, isDated, type Profile } from './profile.ts';
 
 const TIME_WORD =
-  /time(?!out|zone|s$)|date(?!d?by)|^ts|(?:[_ .]ts|[_ .]at|edat|[_ .]on)$|^onset$|^start$/i;
-const BEGINNING = /start|begin|creat|sent|onset|first|event/i;
+  /time(?!out|zone|s$)|date(?!d?by)|^ts|(?:[_ .]ts|[_ .]at|edat|[_ .]on)$|^(?:onset|start|interval)$/i;
+/** Of two columns of dates, this one says when the thing happened. */
+const OCCURRENCE = /event|occur|incident|happen/i;
+/** Of something other than the event's beginning: its end, the record's upkeep, or a node's life. */
+const OTHER_TIME =
+  /(?<![a-z])(?:end|last|due|dob)|stop|finish|termin|clos|drop|arriv|receiv|deliver|durat|talk|updat|modif|edit|added|upload|ingest|insert|retriev|birth|join|regist|sign.?up|expir|releas/i;
 
-/** The columns of the time, by the header and the first rows. Empty if there is none. */
-export function findNamedTime(table: Table, taken: readonly number[]): number[] {
-  const header = (table.header ?? []).map((name, column) => (taken.includes(column) ? '' : name));
+/** Whether two columns give the same days, near enough for any time zone. */
+function agree(a: Profile, b: Profile): boolean {
+  const seconds = ({ kind, cells, most }: Profile, row: number) =>
+    kind === 'unix'
+      ? Number(cells[row]) / 1000 ** Math.round(Math.log10(most / 1e9) / 3)
+      : anyReading(parseDate(cells[row]));
+  const rows = [...a.cells.keys()].slice(0, 100);
+  return !rows.some((row) => Math.abs(seconds(a, row) - seconds(b, row)) > 1.6 * 86_400);
+}
+
+/** The likeliest times, each as its columns. More than one means that the header does not settle it. */
+export function findNamedTimes(
+  header: readonly string[],
+  profileOf: (column: number) => Profile,
+): number[][] {
+  const named = (...names: string[]) => firstNamed(header, names);
   // Beside "time", t is the target.
-  const sureNames = [
-    'timestamp',
-    'ts',
-    ...(columnsNamed(header, ['time']).length > 0 ? [] : ['t']),
-  ];
+  const sureNames = ['timestamp', 'ts', ...(named('time') < 0 ? ['t'] : [])];
   const columns = header.flatMap((name, column) => {
     const simple = simplifyName(name);
     if (name === '' || WEIGHTS.includes(simple) || MEASURES.includes(simple)) return [];
-    const { rank, clock } = profileColumn(table.sample, column);
+    const profile = profileOf(column);
     const place = TIMES.indexOf(simple);
-    const named = place >= 0 ? 2 : TIME_WORD.test(name) ? 1 : 0;
-    const dated = !clock && (rank === DATES || (rank === UNIX && named > 0));
+    const byName = place >= 0 ? 2 : TIME_WORD.test(name) ? 1 : 0;
+    const isOther = OTHER_TIME.test(name);
+    const dated = profile.kind === 'date' || (profile.kind === 'unix' && byName > 0);
+    const isText = profile.kind === 'text' || profile.kind === 'empty';
     // Dates outrank a column that is merely called "time", which may hold durations.
-    const isSure = dated ? named > 0 : sureNames.includes(simple) && rank > TEXT;
-    const score = isSure ? 4 + named : dated ? 1.5 : rank === TEXT ? named / 4 : named;
-    return score > 0 ? { column, name, place, clock, dated, score } : [];
+    const isSure = dated ? byName > 0 : sureNames.includes(simple) && !isText;
+    const score = isSure ? 4 + byName : dated ? 1.5 : isText ? byName / 4 : byName;
+    const vote = !isOther ? score : dated ? Math.min(score, 2.5) - 0.25 : score / 2;
+    return vote > 0 ? { column, name, place, profile, dated, isOther, vote } : [];
   });
-  const top = Math.max(...columns.map(({ score }) => score));
-  let best = columns.filter(({ score }) => score === top).sort((a, b) => a.place - b.place);
-  if (best.length === 0) return [];
-
-  const isRepeated = best.length > 1 && best[0].place === best[1].place;
-  if (isRepeated) {
-    const beginnings = best.filter(({ name }) => BEGINNING.test(name));
-    if (beginnings.length !== 1) {
-      const names = quoteSome(best.map(({ name }) => name));
-      throw table.refuse(`the time could be any of ${names}. Choose with --columns.`);
-    }
-    best = beginnings;
-  }
-
-  const [year, month, day] = ['year', 'month', 'day'].map(
-    (name) => columnsNamed(header, [name])[0],
+  columns.sort((a, b) => b.vote - a.vote || a.place - b.place);
+  const [top] = columns;
+  if (!top) return [];
+  // A familiar name does not outvote dates that say otherwise: "timestamp" may be the upload.
+  const left = columns.filter((other) =>
+    top.dated && other.dated
+      ? other === top || (other.isOther === top.isOther && !agree(top.profile, other.profile))
+      : other.vote === top.vote && other.place === top.place,
   );
-  const isSplit =
-    year !== undefined && month !== undefined && (best[0].clock || best[0].column === year);
-  const date = isSplit ? [year, month, ...(day === undefined ? [] : [day])] : [best[0].column];
-  const hasClock = table.sample.some(({ cells }) => cells[date[0]]?.includes(':'));
-  const isDay = isSplit || (best[0].dated && profileColumn(table.sample, date[0]).rank === DATES);
+  const occurrences = left.filter(({ name }) => OCCURRENCE.test(name));
+
+  const [year, month, day] = ['year', 'month', 'day'].map((name) => named(name));
   const clocks = columns.filter(
-    ({ clock, name }) => clock && !/end|stop|durat|call|talk/i.test(name),
+    ({ name, profile, isOther }) =>
+      !isOther && (profile.kind === 'clock' || (/time|zeit/i.test(name) && isBareClock(profile))),
   );
-  return isDay && !hasClock && clocks.length > 0 ? [...date, clocks[0].column] : date;
-}
-
-/** In a file with no header, a time of day may follow its date. */
-export function withClock(table: Table, column: number): number[] {
-  const [date, next] = [column, column + 1].map((at) => profileColumn(table.sample, at));
-  const hasClock = date.cells.some((cell) => cell.includes(':'));
-  return date.rank === DATES && !hasClock && next.clock ? [column, column + 1] : [column];
+  const hours = [named('hour', 'hr'), named('minute', 'min'), named('second', 'sec')];
+  const hourParts = hours.filter((_, part) => hours.slice(0, part + 1).every((at) => at >= 0));
+  const clock = clocks.length > 0 ? [clocks[0].column] : hourParts;
+  return (occurrences.length === 1 ? occurrences : left).map((time) => {
+    const { column, profile } = time;
+    if (
+      year >= 0 &&
+      month >= 0 &&
+      !isDated(profile) &&
+      (column === year || clocks.includes(time))
+    ) {
+      return day < 0 ? [year, month] : [year, month, day, ...clock];
+    }
+    const hasClock = profile.cells.some((cell) => cell.includes(':'));
+    return profile.kind === 'date' && !hasClock ? [column, ...clock] : [column];
+  });
 }

@@ -1,47 +1,55 @@
 const words = (text: string) => text.split(' ');
 
-/** Names that go together: those of sources, and those of targets. */
-export const PAIRS: readonly (readonly [string[], string[]])[] = [
-  [words('source src origin orig quelle'), words('target tgt trg dst dest destination sink ziel')],
-  [words('from'), words('to')],
-  [words('von'), words('an nach')],
-  [words('sender absender'), words('recipient receiver empfänger')],
-  [words('caller'), words('callee called receiver')],
-  [words('follower'), words('followee followed following')],
-  [words('payer'), words('payee')],
-  [words('buyer'), words('seller')],
-  [words('citing'), words('cited')],
-  [words('ego'), words('alter')],
-  [words('head'), words('tail')],
-  [words('subject'), words('object')],
+/** Words for a source, and those for a target that go with them. */
+const SIDES = [
+  'source src origin orig quelle/target tgt trg dst dest destination sink resp ziel',
+  'from/to',
+  'von/an nach',
+  'sender absender author/recipient recipients receiver empfänger',
+  'actor agent initiator attacker perpetrator/recipient receiver target victim defender',
+  'caller calling/callee called receiver',
+  'follower/followee followed following',
+  'payer buyer lender donor exporter/payee seller borrower recipient importer',
+  'citing/cited',
+  'ego/alter',
+].map((pair) => pair.split('/').map(words));
 
-  [words('u'), words('v i')],
-  [words('i'), words('j')],
-];
+/** These mean an end only beside their partner. */
+const PARTNERS = [
+  ...['head/tail', 'subject subj/object obj', 'home/away', 'winner/loser', 'client/server'],
+  ...['start/end', 'pickup pu/dropoff do', 'left first/right second', '1/2', 'a/b'],
+  ...['u/v i', 'i/j', 's/t d o', 'h/t'],
+].map((pair) => pair.split('/').map(words));
 
-export const USERS: string[] = words('user customer client visitor student author');
+/** What may stand beside a side's word, if the column holds the node itself. */
+const NODE_WORDS =
+  /^(?:ids?|idx|no|node|vertex|user|account|entity|actor|person|team|player|station|location|addr(?:ess)?|ip|h|host|e?mail|number|name)*$/;
+const ATTRIBUTE =
+  /feat|class|label|group|time|date|attr|score|rating|bytes|(?:lat|lon|lng|itude|age)$|^[cfxy]\d$/;
+
+export const USERS: string[] = words('user customer client visitor student author reviewer');
 export const ITEMS: string[] = words(
   'item product movie page song track artist book film video game app post thread topic tag article paper document question course subreddit repo business merchant shop store venue place location sku',
 );
 
 /** From the surest to the least sure. */
 export const TIMES: string[] = words(
-  'timestamp datetime unixtime unixts epoch ts date time t when sent createdat created zeitpunkt zeit datum fecha year day month week snapshot timestep step',
+  'timestamp timestamps timeset datetime unixtime unixts epoch ts date time t when sent createdat created zeitpunkt zeit datum fecha year day month week snapshot timestep step',
 );
 export const WEIGHTS: string[] = words('weight weights w wt edgeweight gewicht');
 /** Numbers that are known not to be times or ids. */
-export const MEASURES: string[] = words('rating amount value count score duration price sign');
+export const MEASURES: string[] = words(
+  'rating stars amount value count score duration price sign',
+);
 export const ROW_NUMBERS: string[] = ['', ...words('index idx unnamed0 id no row eventid edgeid')];
 export const NODES: string[] = words('node id nodeid vertex name user person entity key');
 export const LABELS: string[] = words(
   'label class community cluster truth groundtruth y category group team department',
 );
 export const WINDOWS: string[] = words('window snapshot period step timestep');
-export const SUBJECTS: string[] = words('subject head source src from s h actor1 subj');
 export const RELATIONS: string[] = words(
-  'relation predicate rel r p eventtext eventtype event type action verb eventcode',
+  'relation relationtype relationship predicate rel reltype r p eventtext eventtype edgetype event type action verb eventcode cameocode',
 );
-export const OBJECTS: string[] = words('object tail target dst to o actor2 obj');
 
 /** Lower case, with no punctuation and no unit in brackets. */
 export function simplifyName(name: string): string {
@@ -58,31 +66,64 @@ const KIND_OF_NODE =
 export function stemsOf(name: string): string[] {
   const simple = simplifyName(name);
   const bare = simple.replace(/(?<=.)(?:id|idx|name)$/, '');
-  const stem = bare
-    .replace(KIND_OF_NODE, '')
-    .replace(/^(?:node|user|id)(?=from|to|source|target)/, '');
-  return [...new Set([simple, bare, stem])];
+  return [...new Set([simple, bare, bare.replace(KIND_OF_NODE, '')])];
 }
 
+export const isNamed = (name: string | undefined, names: readonly string[]): boolean =>
+  stemsOf(name ?? '').some((stem) => names.includes(stem));
+
 const KNOWN = new Set([
-  ...PAIRS.flat(2),
-  ...[USERS, ITEMS, TIMES, WEIGHTS, MEASURES, NODES, LABELS, WINDOWS].flat(),
-  ...[SUBJECTS, RELATIONS, OBJECTS].flat().filter((name) => name.length > 1),
+  ...[...SIDES.flat(), USERS, ITEMS, TIMES, WEIGHTS, MEASURES, NODES, LABELS, WINDOWS].flat(),
+  ...RELATIONS.filter((name) => name.length > 1),
+  ...words('head tail subject object subj obj actor1 actor2 u v i j'),
 ]);
 
 export const isKnownName = (name: string): boolean =>
   name.length < 100 && stemsOf(name).some((stem) => KNOWN.has(stem));
 
-/** The columns that go by one of the names. Whole names are preferred to stems, and ids to names. */
-export function columnsNamed(header: readonly string[], names: readonly string[]): number[] {
-  const distances = header.map((name) => {
-    const depth = stemsOf(name).findIndex((stem) => names.includes(stem));
-    return depth < 0 ? Infinity : depth + (depth > 0 && /name$/i.test(name) ? 0.5 : 0);
-  });
-  const least = distances.reduce((a, b) => Math.min(a, b), Infinity);
-  return distances.flatMap((distance, column) =>
-    distance === least && least < Infinity ? column : [],
+/** 0 for a source's name, 1 for a target's, or −1. */
+export const sideOf = (name: string): number =>
+  [0, 1].findIndex((side) => SIDES.some((pair) => isNamed(name, pair[side])));
+
+/** Whether a list under this key is several nodes or times, rather than a vector. */
+export const mayHoldList = (key: string): boolean =>
+  /^(?:to|from|b?cc)(?![a-z])|^(?:sources?|targets?|dsts?|receivers?|recipients?|mentions|times?(?:tamps|et)?|dates)(?:_?ids)?$/i.test(
+    key,
   );
+
+/** What is left of a simplified name without any one of the words. */
+const restsOf = (name: string, sides: string[]) =>
+  sides.flatMap((word) => {
+    const at = name.endsWith(word) ? name.length - word.length : name.indexOf(word);
+    return at < 0 ? [] : name.slice(0, at) + name.slice(at + word.length);
+  });
+
+export const VOTES = { paired: 5, loose: 4, pattern: 3 };
+
+/** How strongly two names say "source" and "target", in that order: one of `VOTES` or near it, or 0. */
+export function votePair(source: string, target: string, header: readonly string[]): number {
+  const [one, other] = [source, target].map(simplifyName);
+  // One of a series, such as admin1 to admin3, is not an end. Bare, start and end are times.
+  const third = one.replace(/1(?=\D*$)/, '3').replace(/a$/, 'c');
+  if (third !== one && header.some((name) => simplifyName(name) === third)) return 0;
+  if (one === 'start' || one === '1') return 0;
+  let best = 0;
+  for (const [sources, targets] of [...SIDES, ...PARTNERS]) {
+    for (const rest of restsOf(one, sources)) {
+      for (const otherRest of restsOf(other, targets)) {
+        const both = rest + otherRest;
+        // Whole names go before ids, and ids before the nodes' names.
+        const discount = both.includes('name') ? 0.4 : both ? 0.2 : 0;
+        const isAlike = rest === otherRest || sources[0].length > 2;
+        if (isAlike && NODE_WORDS.test(both)) best = Math.max(best, VOTES.paired - discount);
+        else if (rest === otherRest && !ATTRIBUTE.test(one)) best = Math.max(best, VOTES.pattern);
+      }
+    }
+  }
+  const isLoose =
+    (isNamed(source, USERS) && (isNamed(target, ITEMS) || sideOf(target) === 1)) ||
+    (sideOf(source) === 0 && sideOf(target) === 1);
+  return Math.max(best, isLoose ? VOTES.loose - 0.1 * (one + other).split('name').length : 0);
 }
 
 /** The column of the first of the names that the header has, other than those `taken`; or −1. */
@@ -91,6 +132,13 @@ export function firstNamed(
   names: readonly string[],
   taken: readonly number[] = [],
 ): number {
-  const free = header.map((name, column) => (taken.includes(column) ? '' : name));
-  return names.flatMap((name) => columnsNamed(free, [name]))[0] ?? -1;
+  const stems = header.map((name, column) => (taken.includes(column) ? [] : stemsOf(name)));
+  for (const name of names) {
+    const columns = stems.flatMap((own, column) => (own.includes(name) ? column : []));
+    // Whole names are preferred to stems, and ids to names.
+    const distance = (column: number) =>
+      stems[column].indexOf(name) + (/.name$/.test(stems[column][0]) ? 0.5 : 0);
+    if (columns.length > 0) return columns.sort((a, b) => distance(a) - distance(b))[0];
+  }
+  return -1;
 }

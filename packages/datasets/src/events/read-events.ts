@@ -1,24 +1,42 @@
-import { counted } from '@driftgraph/core';
+import { counted, selectRows } from '@driftgraph/core';
 import { graphFromColumns, type TemporalGraph } from '@driftgraph/temporal-graph';
-import { columnsFor, nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
+import { columnsFor, findReading, saveReading, withTimedTable } from '../columns/find-reading.ts';
+import { nameColumn } from '../columns/given-columns.ts';
 import { firstNamed, WEIGHTS } from '../columns/names.ts';
+import { timesIn } from '../columns/profile.ts';
+import { columnsOf, describeReading, type Reading } from '../columns/reading.ts';
+import { refuseIfTooLarge } from '../limits.ts';
+import { noteOddIds, restoreIds } from '../nodes/ids.ts';
 import { hasDecimalIds, idReader } from '../nodes/numeric-ids.ts';
-import type { ColumnName, FirstFile, Source, TimedOptions, TimeLayout } from '../options.ts';
-import { withTable } from '../table/open-table.ts';
-import type { Table } from '../table/table.ts';
+import type {
+  ColumnName,
+  FirstFile,
+  KeptRows,
+  Source,
+  TimedOptions,
+  TimeLayout,
+} from '../options.ts';
+import type { Row } from '../table/row.ts';
+import type { Problem, Table } from '../table/table.ts';
 import { FeatureColumns } from '../values/feature-columns.ts';
 import { TimeColumn } from '../values/time-column.ts';
 import { quoteSome } from '../wording.ts';
-import { type EventColumns, findEventColumns, findNamedWeight } from './event-columns.ts';
-import { checkLaterFile } from './later-file.ts';
-import { NodeColumns, separateSides, sidesOverlap } from './node-columns.ts';
+import {
+  checkLaterFile,
+  findGivenFeatures,
+  findNamedFeatures,
+  findUnusedWeight,
+} from './extra-columns.ts';
+import { expandLists } from './lists.ts';
+import { NodeColumns } from './node-columns.ts';
+import { hasTwoSides, separateSides } from './sides.ts';
 import { WeightColumn } from './weight-column.ts';
 
 export interface EventOptions extends TimedOptions {
-  /** The source, the target, the time and perhaps a weight. The time may be `date+time`. */
-  columns?: readonly ColumnName[];
   /** Columns of numbers that describe each event. A range is `5-8`, or `5-` for all that follow. */
   eventFeatures?: readonly ColumnName[];
+  /** The characters that separate several ids in one cell, or `none`. */
+  lists?: string;
   /** Makes sources and targets different nodes, called `user:ID` and `item:ID`. */
   twoSided?: boolean;
   directed?: boolean;
@@ -32,123 +50,151 @@ export interface LoadedEvents {
   readonly notes: string[];
   /** How many rows `skipBadRows` left out. */
   readonly skippedRows: number;
+  /** With `keepRows`. */
+  readonly rows?: KeptRows;
 }
 
-async function readRows(table: Table, columns: EventColumns, options: EventOptions) {
-  const { source, target, weight } = columns;
+async function readRows(table: Table, reading: Reading, features: number[], options: EventOptions) {
+  const { source, target, time, weight } = reading;
+  const { decimal, keepRows } = options;
   const nodes = new NodeColumns();
-  const times = new TimeColumn(table, columns.time, options);
-  const weights = weight === undefined ? undefined : new WeightColumn(weight, options.decimal);
-  const features = columns.features.length
-    ? new FeatureColumns(table, columns.features, options.decimal)
-    : undefined;
+  const [when] = time;
+  const hasSets = table.sample.some(({ cells }) => /^<?\[.*\d.*[\])]>?$/.test(cells[when] ?? ''));
+  const times = new TimeColumn(table, time, options);
+  const weights = weight === undefined ? undefined : new WeightColumn(weight, decimal);
+  const values = features.length > 0 ? new FeatureColumns(table, features, decimal) : undefined;
   const readId = idReader(table, [source, target], options);
   const isRecord = table.delimiter === undefined;
+  const cells: string[][] = [];
 
-  await table.forEachRow((row) => {
+  const read = (row: Row): Problem | undefined => {
     const from = readId(row.cells[source]);
     const to = readId(row.cells[target]);
     if (!from || !to) return { column: from ? target : source, fault: 'marks a missing id' };
-    const problem = times.push(row) ?? weights?.pushRow(row, isRecord) ?? features?.push(row);
+    const problem = times.push(row) ?? weights?.pushRow(row, isRecord) ?? values?.push(row);
     if (problem) {
       times.values.truncate(nodes.length);
       weights?.truncate(nodes.length);
-    } else nodes.push(from, to, row);
-    return problem;
-  });
+      return problem;
+    }
+    nodes.push(from, to, row);
+    if (keepRows) cells.push(row.cells);
+    return undefined;
+  };
+  const areIntervals = /interval/i.test(table.header?.[when] ?? '');
+  const readSet = (row: Row) =>
+    timesIn(row.cells[when] ?? '', areIntervals)
+      .map((text) => read({ ...row, cells: Object.assign([...row.cells], { [when]: text }) }))
+      .find(Boolean);
+  await table.forEachRow(hasSets ? readSet : read);
+  const pairs = nodes.finish(table);
   return {
     ...times.finish(table),
-    pairs: nodes.finish(table),
-    weights: weights?.finishWeights(table, !!options.columns),
-    eventFeatures: features?.finish(),
+    pairs: { ...pairs, ids: restoreIds(table, pairs.ids) },
+    weights: weights?.finishWeights(table, !!columnsFor(table, options)),
+    eventFeatures: values?.finish(),
+    cells,
   };
 }
 
-function describeChoice(table: Table, columns: EventColumns, isWeighted: boolean): string {
-  const { source, target, time, weight, features } = columns;
-  const name = (column: number) => table.describeColumn(column);
-  const parts = [`source is ${name(source)}`, `target ${name(target)}`];
-  parts.push(`time ${time.map(name).join(' with ')}`);
-  if (isWeighted && weight !== undefined) parts.push(`weight ${name(weight)}`);
-  if (features.length > 0)
-    parts.push(`and ${counted(features.length, 'feature')} from ${name(features[0])} on`);
-  const used = new Set([source, target, ...time, weight, ...features]);
-  const unused = table.header?.filter((header, column) => header !== '' && !used.has(column)) ?? [];
-  return `${parts.join(', ')}.${unused.length > 0 ? ` Not used: ${quoteSome(unused)}.` : ''}`;
+/** As `readRows`, with an event for each member of a list. */
+async function readMembers(...given: Parameters<typeof readRows>) {
+  const [table, , , { lists }] = given;
+  const read = await readRows(...given);
+  const expanded = expandLists(table, read.pairs, lists);
+  if (!expanded) return { ...read, lists };
+  const { times, weights, eventFeatures, cells } = read;
+  const { pairs, rows, separators } = expanded;
+  return {
+    pairs,
+    layout: read.layout,
+    lists: separators,
+    times: Float64Array.from(rows, (row) => times[row]),
+    weights: weights && Float32Array.from(rows, (row) => weights[row]),
+    eventFeatures: eventFeatures && selectRows(eventFeatures, rows),
+    cells: cells.length > 0 ? Array.from(rows, (row) => cells[row]) : cells,
+  };
 }
 
-async function readTable(table: Table, given: EventOptions) {
-  const options = { ...given, columns: columnsFor(table, given) };
-  const keysAtFirst = table.header?.length ?? 0;
-  const columns = await findEventColumns(table, options);
-  if (given.first && !given.columns) await checkLaterFile(table, given.first, columns);
-  const taken = [columns.source, columns.target, ...columns.time];
-  const lacksWeights = (columns.weight ?? (await findNamedWeight(table, taken))) === undefined;
-  const { pairs, layout: timeLayout, ...values } = await readRows(table, columns, options);
-  if (!given.columns) {
+function describeChoice(table: Table, reading: Reading, features: number[]): string {
+  const from = table.describeColumn(features[0]);
+  const more =
+    features.length > 0 ? `, and ${counted(features.length, 'feature')} from ${from} on` : '';
+  const used = new Set([...columnsOf(reading), ...features]);
+  const unused = table.header?.filter((name, column) => name !== '' && !used.has(column)) ?? [];
+  const rest = unused.length > 0 ? ` Not used: ${quoteSome(unused)}.` : '';
+  return `${table.name}: ${describeReading(table, reading)}${more}.${rest}`;
+}
+
+async function readTable(table: Table, options: EventOptions) {
+  const { first, columns, directed = false } = options;
+  const given = options.eventFeatures && findGivenFeatures(table, options.eventFeatures, options);
+  const found = await findReading(table, options, given?.length);
+  const keysAtFirst = table.header?.length;
+  const features = given ?? findNamedFeatures(table, columnsOf(found));
+  if (first && !columns) checkLaterFile(table, first, found);
+  const lacksWeights = (found.weight ?? findUnusedWeight(table, found)) === undefined;
+  const {
+    pairs,
+    layout: timeLayout,
+    lists,
+    cells,
+    ...values
+  } = await readMembers(table, found, features, options);
+  const reading = values.weights ? found : { ...found, weight: undefined };
+  if (!columns) {
     if (lacksWeights && firstNamed(table.header?.slice(keysAtFirst) ?? [], WEIGHTS) >= 0) {
       throw table.refuse('only later records have a weight. Give the first record one too.');
     }
-    table.notes.unshift(`${table.name}: ${describeChoice(table, columns, !!values.weights)}`);
+    table.notes.unshift(describeChoice(table, reading, features));
   }
-  const mayHaveSides = options.twoSided === undefined && columns.hasTwoKinds;
-  const twoSided = options.twoSided ?? (mayHaveSides && sidesOverlap(pairs));
+  noteOddIds(table, pairs.ids);
+  const twoSided = options.twoSided ?? hasTwoSides(table, reading, pairs);
   if (twoSided && !options.twoSided) {
     table.note(
       'users and items share ids but are different nodes, so they are called user:ID and item:ID.',
     );
   }
 
-  const name = (column: number) => nameColumn(table, column);
-  const weight = values.weights && columns.weight !== undefined ? [name(columns.weight)] : [];
-  const { encoding, delimiter, comments, decimal, directed = false } = options;
+  const saved = saveReading(table, reading, options);
+  const { header, notes, skippedRows } = table;
   const layout = {
+    ...saved,
     first: {
-      columns: [
-        name(columns.source),
-        name(columns.target),
-        nameTimeColumns(table, columns.time),
-        ...weight,
-      ],
-      width: table.width,
+      ...saved.first,
       lacksWeights,
-      sidesApart: mayHaveSides && !twoSided,
+      sidesApart: options.twoSided === undefined && reading.kinds === 2 && !twoSided,
+      features: header && features.map((column) => header[column] ?? ''),
     },
-    header: table.header,
     decimalIds: options.decimalIds ?? hasDecimalIds(pairs.ids),
-    eventFeatures: columns.features.map(name),
+    eventFeatures: features.map((column) => nameColumn(table, column)),
     ...timeLayout,
-    decimal: timeLayout.decimal ?? decimal,
-    twoSided,
-    directed,
-    encoding,
-    delimiter,
-    comments,
+    decimal: timeLayout.decimal ?? options.decimal,
+    ...{ lists, twoSided, directed },
   };
-  const { notes, skippedRows } = table;
   const events = { ...(twoSided ? separateSides(pairs) : pairs), ...values, directed };
-  return { events, layout: JSON.parse(JSON.stringify(layout)), notes, skippedRows };
+  const spell = (nodes: Int32Array) => Array.from(nodes, (node) => events.ids[node]);
+  const rows = options.keepRows && {
+    rows: {
+      header,
+      cells,
+      subjects: spell(events.sources),
+      objects: spell(events.targets),
+      times: values.times,
+    },
+  };
+  return { events, layout: JSON.parse(JSON.stringify(layout)), notes, skippedRows, ...rows };
 }
 
 /** Reads events as `readEvents` does, and says how. */
-export async function loadEvents(
-  source: Source,
-  options: EventOptions = {},
-): Promise<LoadedEvents> {
-  const kind = {
-    noun: 'event',
-    leastWidth: 3,
-    names: namesAmong(options.columns ?? options.first?.columns),
-    header: options.header,
-  };
-  const { events, ...account } = await withTable(source, kind, options, (table) =>
-    readTable(table, options),
-  );
-  return { graph: graphFromColumns(events), ...account };
+export function loadEvents(source: Source, options: EventOptions = {}): Promise<LoadedEvents> {
+  return withTimedTable(source, 'event', options, (table) => readTable(table, options))
+    .then(({ events, ...account }) => ({ graph: graphFromColumns(events), ...account }))
+    .catch(refuseIfTooLarge);
 }
 
 /**
- * Reads a log of events: delimited text, JSON Lines or Parquet, gzipped or not, or records.
+ * Reads a log of events: delimited text, JSON or Parquet, gzipped or not, or records.
  *
  * @example const graph = await readEvents('calls.csv')
  * @example const graph = await readEvents([{ from: 'ann', to: 'bo', date: '2024-03-01' }])

@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '@driftgraph/core';
-import { withInput } from '../input/open-input.ts';
-import { textBlocks } from '../input/text-blocks.ts';
+import { findParts, withInput } from '../input/open-input.ts';
+import { decodedText, textBlocks } from '../input/text-blocks.ts';
 import { quote, quoteSome } from '../wording.ts';
 
 const EXTENSION = '(?:\\.(?:txt|tsv|csv|del|dat|dict|json|jsonl|ndjson|parquet))?(?:\\.gz)?';
@@ -17,7 +17,7 @@ const FILES = {
 
 type FactFiles = Partial<Record<keyof typeof FILES, string>>;
 
-/** The paths of a folder's files, or undefined if `path` is not a folder. */
+/** The paths of a folder's files, or undefined if `path` is one table. */
 export async function findFactFiles(path: string): Promise<FactFiles | undefined> {
   const entries = await readdir(path).catch(() => undefined);
   if (!entries) return undefined;
@@ -32,16 +32,17 @@ export async function findFactFiles(path: string): Promise<FactFiles | undefined
       throw new InputError(`${path} has ${quoteSome(found)}. Keep one of them.`);
     if (found.length > 0) files[part as keyof FactFiles] = join(path, found[0]);
   }
-  if (!files.train)
-    throw new InputError(`${path} is a folder with no train file, such as train.txt.`);
-  return files;
+  if (files.train) return files;
+  if ((await findParts(path)).length > 0) return undefined;
+  throw new InputError(`${path} is a folder with no train file, such as train.txt.`);
 }
 
 function readLines(path: string, encoding?: string): Promise<string[]> {
   return withInput(path, async (input) => {
     if (input.kind !== 'text') throw new InputError(`${path} must be a text file.`);
     const blocks: string[][] = [];
-    for await (const { text } of textBlocks(input, encoding)) blocks.push(text.split('\n'));
+    for await (const { text } of textBlocks(decodedText(input, encoding), path))
+      blocks.push(text.split('\n'));
     return blocks.flat();
   });
 }

@@ -1,89 +1,96 @@
 import { fileURLToPath } from 'node:url';
-import { InputError } from '@driftgraph/core';
+import { counted, InputError } from '@driftgraph/core';
 import { type FactSplits, factsFromColumns, IdDictionary } from '@driftgraph/temporal-graph';
-import { columnsFor, nameColumn, namesAmong, nameTimeColumns } from '../columns/given-columns.ts';
+import { likelyLayouts } from '../columns/by-values.ts';
+import { findReading, saveReading, withTimedTable } from '../columns/find-reading.ts';
+import { firstNamed, RELATIONS } from '../columns/names.ts';
+import { describeReading } from '../columns/reading.ts';
+import { NodeColumns } from '../events/node-columns.ts';
 import { noteLookalikes, restoreIds } from '../nodes/ids.ts';
 import { hasDecimalIds, idReader } from '../nodes/numeric-ids.ts';
-import type { ColumnName, Source, TimedOptions, TimeLayout } from '../options.ts';
-import { MarkedRows } from '../table/marked-rows.ts';
-import { withTable } from '../table/open-table.ts';
+import type { FirstFile, KeptRows, Source, TimedOptions, TimeLayout } from '../options.ts';
 import type { Table } from '../table/table.ts';
 import { GrowingArray } from '../values/growing-array.ts';
 import { TimeColumn } from '../values/time-column.ts';
-import { findFactColumns } from './fact-columns.ts';
 import { findFactFiles, readCounts, readNames } from './fact-folder.ts';
 
-export interface FactOptions extends TimedOptions {
-  /** The subject, the relation, the object and the time. */
-  columns?: readonly ColumnName[];
-}
+export type FactOptions = TimedOptions;
 
 export interface LoadedFacts {
   /** A single file is all in `train`. */
   readonly splits: FactSplits;
   /** JSON that can be passed back as options, to read more facts of the same kind. */
-  readonly layout: FactOptions & TimeLayout;
+  readonly layout: FactOptions & TimeLayout & { first: FirstFile };
   /** Sentences for the user on what was chosen or left out. */
   readonly notes: string[];
-}
-
-interface Dictionaries {
-  readonly entities: IdDictionary;
-  readonly relations: IdDictionary;
+  /** How many facts were left out for having no object, as a protest has none. */
+  readonly withoutObject: number;
+  /** How many rows `skipBadRows` left out. */
+  readonly skippedRows: number;
+  /** With `keepRows`, those of `train`. */
+  readonly rows?: KeptRows;
 }
 
 async function readTable(
   table: Table,
-  { entities, relations }: Dictionaries,
+  { entities, relations }: Record<'entities' | 'relations', IdDictionary>,
   options: FactOptions,
 ) {
-  const { names: columns, time } = findFactColumns(table, columnsFor(table, options));
-  const readEntity = idReader(table, [columns[0], columns[2]], options);
-  const readers = [readEntity, idReader(table, [columns[1]], options), readEntity];
-  if (!options.columns && !options.first) {
-    const [first, second, third] = columns.map((column) => table.describeColumn(column));
-    const when = time.map((column) => table.describeColumn(column)).join(' with ');
-    table.note(`subject is ${first}, relation ${second}, object ${third}, time ${when}.`);
-  }
-  const [subjects, kinds, objects] = columns.map(() => new GrowingArray(Int32Array));
-  const timeColumn = new TimeColumn(table, time, options);
-  const marked = new MarkedRows();
+  const reading = await findReading(table, options);
+  const { source, relation = -1, target } = reading;
+  if (!options.columns && !options.first) table.note(`${describeReading(table, reading)}.`);
+  const readEntity = idReader(table, [source, target], options);
+  const readRelation = idReader(table, [relation], options);
+  const [ends, kinds] = [new NodeColumns(entities), new GrowingArray(Int32Array)];
+  const timeColumn = new TimeColumn(table, reading.time, options);
+  const cells: string[][] = [];
+  let withoutObject = 0;
   await table.forEachRow((row) => {
-    const ids = columns.map((column, part) => readers[part](row.cells[column]) ?? '');
-    const empty = columns[ids.indexOf('')];
-    const problem =
-      empty === undefined ? timeColumn.push(row) : { column: empty, fault: 'marks a missing id' };
-    if (problem) {
-      timeColumn.values.truncate(subjects.length);
+    const subject = readEntity(row.cells[source]);
+    const kind = readRelation(row.cells[relation]);
+    const object = readEntity(row.cells[target]);
+    if (!subject || !kind)
+      return { column: subject ? relation : source, fault: 'marks a missing id' };
+    const problem = timeColumn.push(row);
+    if (problem || !object) {
+      timeColumn.values.truncate(ends.length);
+      if (!problem) withoutObject++;
       return problem;
     }
-    marked.add(row);
-    subjects.push(entities.add(ids[0]));
-    kinds.push(relations.add(ids[1]));
-    objects.push(entities.add(ids[2]));
+    ends.push(subject, object, row);
+    kinds.push(relations.add(kind));
+    if (options.keepRows) cells.push(row.cells);
     return undefined;
   });
-  marked.check(table, entities, [subjects.values, objects.values]);
+  if (ends.length === 0)
+    throw table.refuse(`no fact has an object in ${table.describeColumn(target)}.`);
+  if (withoutObject > 0) table.note(`left out ${counted(withoutObject, 'fact')} with no object.`);
+  const { sources: subjects, targets: objects } = ends.finish(table);
   const { times, layout: timeLayout } = timeColumn.finish(table);
-  const { encoding, delimiter, comments } = options;
-  const names = [
-    ...columns.map((column) => nameColumn(table, column)),
-    nameTimeColumns(table, time),
-  ];
-  const layout = {
-    first: { columns: names, width: table.width },
-    header: table.header,
-    decimalIds: options.decimalIds ?? [entities, relations].some(({ ids }) => hasDecimalIds(ids)),
-    ...timeLayout,
-    encoding,
-    delimiter,
-    comments,
-  };
+  const decimalIds =
+    options.decimalIds ?? [entities, relations].some(({ ids }) => hasDecimalIds(ids));
+  const layout = { ...saveReading(table, reading, options), decimalIds, ...timeLayout };
   return {
-    columns: { subjects: subjects.values, relations: kinds.values, objects: objects.values, times },
+    columns: { subjects, relations: kinds.values, objects, times },
     layout: JSON.parse(JSON.stringify(layout)) as LoadedFacts['layout'],
-    table,
+    ...{ table, cells, withoutObject },
   };
+}
+
+const filesOf = (source: Source) => {
+  const path = source instanceof URL ? fileURLToPath(source) : source;
+  return typeof path === 'string' ? findFactFiles(path) : undefined;
+};
+
+/** Whether the source has relations, and so is facts rather than events. It uses up a stream. */
+export async function holdsFacts(source: Source, options: FactOptions = {}): Promise<boolean> {
+  if (await filesOf(source)) return true;
+  if (options.columns) return options.columns.length === 4;
+  return withTimedTable(source, 'event', options, async (table) => {
+    if (table.width < 4 || table.comments.some((line) => line.startsWith('%'))) return false;
+    if (table.hasOwnNames) return firstNamed(table.header ?? [], RELATIONS) >= 0;
+    return (await likelyLayouts(table, table.width)).some(({ layout }) => /^t?u[r-]v/.test(layout));
+  });
 }
 
 /** The names of the tokens, followed by those of the things that no fact mentions. */
@@ -108,18 +115,10 @@ async function nameTokens(
 
 /** Reads facts as `readFacts` does, and says how. */
 export async function loadFacts(source: Source, options: FactOptions = {}): Promise<LoadedFacts> {
-  const path = source instanceof URL ? fileURLToPath(source) : source;
-  const files = typeof path === 'string' ? await findFactFiles(path) : undefined;
+  const files = await filesOf(source);
   const dictionaries = { entities: new IdDictionary(), relations: new IdDictionary() };
-  const readPart = (part: Source, given: FactOptions) => {
-    const kind = {
-      noun: 'fact',
-      leastWidth: 4,
-      names: namesAmong(given.columns ?? given.first?.columns),
-      header: given.header,
-    };
-    return withTable(part, kind, given, (table) => readTable(table, dictionaries, given));
-  };
+  const readPart = (part: Source, given: FactOptions) =>
+    withTimedTable(part, 'fact', given, (table) => readTable(table, dictionaries, given));
   const train = await readPart(files?.train ?? source, options);
   const later = { ...options, ...train.layout };
   const valid = files?.valid ? await readPart(files.valid, later) : undefined;
@@ -140,10 +139,26 @@ export async function loadFacts(source: Source, options: FactOptions = {}): Prom
   );
   const build = ({ columns }: typeof train) =>
     factsFromColumns({ ...columns, entityNames, relationNames });
+  const parts = [train, valid, test].flatMap((part) => part ?? []);
+  const { subjects, relations, objects, times } = train.columns;
+  const spell = (names: readonly string[], column: Int32Array) =>
+    Array.from(column, (at) => names[at]);
   return {
     splits: { train: build(train), valid: valid && build(valid), test: test && build(test) },
     layout: train.layout,
-    notes: [train, valid, test].flatMap((part) => part?.table.notes ?? []),
+    notes: parts.flatMap(({ table }) => table.notes),
+    withoutObject: parts.reduce((sum, part) => sum + part.withoutObject, 0),
+    skippedRows: parts.reduce((sum, part) => sum + part.table.skippedRows, 0),
+    rows: options.keepRows
+      ? {
+          header: train.table.header,
+          cells: train.cells,
+          times,
+          subjects: spell(entityNames, subjects),
+          relations: spell(relationNames, relations),
+          objects: spell(entityNames, objects),
+        }
+      : undefined,
   };
 }
 

@@ -1,6 +1,9 @@
-import { type FileHandle, open } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { type FileHandle, open, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '@driftgraph/core';
+import { MOST_ROWS } from '../limits.ts';
 import type { Source } from '../options.ts';
 import { peek } from './peek.ts';
 
@@ -8,6 +11,9 @@ import { peek } from './peek.ts';
 const CHUNK_BYTES = 2 ** 15;
 const READ_BYTES = 2 ** 18;
 const MAGIC_BYTES = 8;
+/** Enough to tell the format by, where they have arrived. */
+const START_BYTES = 2 ** 12;
+const BEST_GZIP_RATIO = 1032;
 
 type Chunks = AsyncIterable<Uint8Array>;
 
@@ -21,26 +27,35 @@ export interface ByteInput {
   readonly path?: string;
 }
 
-export interface RecordInput {
-  readonly kind: 'records';
-  readonly name: string;
-  readonly batches: AsyncIterable<unknown[]>;
-}
+export type Input =
+  | ByteInput
+  | { readonly kind: 'records'; readonly name: string; readonly records: AsyncIterable<unknown> }
+  | { readonly kind: 'parts'; readonly name: string; readonly parts: string[] };
 
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: 'There is no file NAME.',
   ENOTDIR: 'There is no file NAME.',
-  EISDIR: 'NAME is a folder. Name a file in it.',
   EACCES: 'NAME cannot be read: permission is denied.',
 };
 
-const OTHER_FORMATS: [magic: string, remedy: string][] = [
+const EXPORT = 'Export its table as CSV or Parquet';
+const OTHER_FORMATS: [magic: string | RegExp, remedy: string][] = [
   ['PK\x03\x04', 'a zip archive, such as an Excel workbook. Save it as CSV, or unpack it'],
   ['\xd0\xcf\x11\xe0', 'an Excel 97 workbook. Save it as CSV'],
   ['DRIFTGRF', 'a Driftgraph model. Name a table instead'],
   ['\xfd7zXZ\0', 'compressed with xz. Decompress it'],
   ['\x28\xb5\x2f\xfd', 'compressed with Zstandard. Decompress it'],
-  ['BZh91AY&', 'compressed with bzip2. Decompress it'],
+  [/^BZh\d1AY&/, 'compressed with bzip2. Decompress it'],
+  [/^(?:ARROW1\0|FEA1\0|\xff{4})/, `an Arrow or Feather file. ${EXPORT}`],
+  ['SQLite format', `an SQLite database. ${EXPORT}`],
+  [
+    /^(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|!--|(?:gexf|graphml|html)[\s>])/i,
+    `XML, such as GEXF or GraphML. ${EXPORT}`,
+  ],
+  [
+    /^\s*(?:\*(?:vertices|network) |(?:creator .*\s+)?graph\s*\[|(?:di)?graph[^\n,]*\{)/i,
+    `a graph in Pajek, GML or DOT. ${EXPORT}`,
+  ],
 ];
 
 /** A pipe is not read ahead, since closing it would wait for that read. */
@@ -78,53 +93,63 @@ async function* gunzip(chunks: Chunks, name: string): Chunks {
   }
 }
 
-async function identify(bytes: Chunks, name: string, path?: string): Promise<ByteInput> {
+async function identify(bytes: Chunks, name: string, size?: number): Promise<ByteInput> {
   const readMagic = async (chunks: Chunks) => {
     const { head, all } = await peek(chunks, (some) => Buffer.concat(some).length >= MAGIC_BYTES);
-    return { magic: Buffer.concat(head).toString('latin1', 0, MAGIC_BYTES), chunks: all };
+    return { magic: Buffer.concat(head).toString('latin1', 0, START_BYTES), chunks: all };
   };
   const outer = await readMagic(bytes);
   const gzipped = outer.magic.startsWith('\x1f\x8b');
   const { magic, chunks } = gzipped ? await readMagic(gunzip(outer.chunks, name)) : outer;
-  const other = OTHER_FORMATS.find(([start]) => magic.startsWith(start));
+  const other = OTHER_FORMATS.find(([start]) =>
+    typeof start === 'string' ? magic.startsWith(start) : start.test(magic),
+  );
   if (other) throw new InputError(`${name} is ${other[1]}.`);
   // After its mark, a Parquet file goes on in binary, unlike text that starts with the id PAR1.
   const isParquet = magic.startsWith('PAR1\x15');
   const kind = isParquet ? 'parquet' : magic.startsWith('\x93NUMPY') ? 'npy' : 'text';
-  return { kind, name, chunks, magic, path: gzipped ? undefined : path };
-}
-
-async function* inBatches(records: Iterable<unknown> | AsyncIterable<unknown>) {
-  let batch: unknown[] = [];
-  for await (const record of records) {
-    if (batch.push(record) < 1024) continue;
-    yield batch;
-    batch = [];
+  if (size && kind === 'text' && size * (gzipped ? BEST_GZIP_RATIO : 1) > 2 * MOST_ROWS) {
+    const { checkLength } = await import('./check-length.ts');
+    // Other faults are left to the reading, which can place them.
+    await checkLength(name, size, gzipped).catch((error) => {
+      if (error instanceof InputError) throw error;
+    });
   }
-  yield batch;
+  return { kind, name, chunks, magic, path: gzipped || !size ? undefined : name };
 }
 
-async function withFile<T>(path: string, use: (input: ByteInput) => Promise<T>): Promise<T> {
+/** The Parquet files in a folder and below it, apart from those that writers mark as not data. */
+export async function findParts(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { recursive: true });
+  const isPart = (entry: string) =>
+    /\.(?:parquet|parq|pq)$/i.test(entry) &&
+    !/(?:^|[/\\])[._][^=]*(?:$|[/\\])/.test(entry) &&
+    statSync(join(folder, entry)).isFile();
+  return entries.filter(isPart).sort();
+}
+
+async function withFile<T>(name: string, use: (input: Input) => Promise<T>): Promise<T> {
   let file: FileHandle | undefined;
   try {
-    file = await open(path);
-    const isRegular = (await file.stat()).isFile();
-    return await use(
-      await identify(asChunks(readPieces(file, isRegular)), path, isRegular ? path : undefined),
-    );
+    const about = statSync(name);
+    if (about.isDirectory()) {
+      const parts = await findParts(name);
+      if (parts.length > 0) return await use({ kind: 'parts', name, parts });
+      throw new InputError(`${name} is a folder, with no Parquet parts. Name a file in it.`);
+    }
+    file = await open(name);
+    const chunks = asChunks(readPieces(file, about.isFile()));
+    return await use(await identify(chunks, name, about.isFile() ? about.size : undefined));
   } catch (cause) {
     const fault = FILE_FAULTS[(cause as NodeJS.ErrnoException).code ?? ''];
-    throw fault ? new InputError(fault.split('NAME').join(path), { cause }) : cause;
+    throw fault ? new InputError(fault.split('NAME').join(name), { cause }) : cause;
   } finally {
     await file?.close();
   }
 }
 
 /** Opens any source, tells its format from its first bytes, and closes it after `use`. */
-export async function withInput<T>(
-  source: Source,
-  use: (input: ByteInput | RecordInput) => Promise<T>,
-): Promise<T> {
+export async function withInput<T>(source: Source, use: (input: Input) => Promise<T>): Promise<T> {
   if (source instanceof URL) return withFile(fileURLToPath(source), use);
   if (typeof source === 'string' && source !== '-') return withFile(source, use);
   const given = source === '-' ? process.stdin : source instanceof Uint8Array ? [source] : source;
@@ -139,9 +164,7 @@ export async function withInput<T>(
     const name = source === '-' ? 'Standard input' : 'The input';
     const isBytes = head[0] instanceof Uint8Array || typeof head[0] === 'string';
     return await use(
-      isBytes
-        ? await identify(asChunks(all), name)
-        : { kind: 'records', name, batches: inBatches(all) },
+      isBytes ? await identify(asChunks(all), name) : { kind: 'records', name, records: all },
     );
   } finally {
     // Not awaited, since a stream that has gone quiet may never answer.

@@ -34,36 +34,42 @@ export function countLines(text: string): number {
   return count;
 }
 
-/** Decodes the bytes, with one kind of line end and one spelling of each accented letter. */
-export async function* textBlocks(input: ByteInput, encoding = 'utf-8'): AsyncIterable<TextBlock> {
+export async function* decodedText(input: ByteInput, encoding = 'utf-8'): AsyncIterable<string> {
   const decoder = createDecoder(input, encoding);
-  let firstLine = 1;
-
   const decode = (chunk?: Uint8Array): string => {
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
       throw new InputError(
-        `${input.name} is not valid ${decoder.encoding} text. Name its encoding with --encoding, such as --encoding windows-1252.`,
+        input.magic.includes('\0\0')
+          ? `${input.name} is a binary file of a kind that cannot be read. Export its table as CSV or Parquet.`
+          : `${input.name} is not valid ${decoder.encoding} text. Name its encoding with --encoding, such as --encoding windows-1252.`,
       );
     }
   };
+  for await (const chunk of input.chunks) yield decode(chunk);
+  yield decode();
+}
 
+/** Gives text one kind of line end, and one spelling of each accented letter. */
+export async function* textBlocks(
+  texts: AsyncIterable<string>,
+  name: string,
+): AsyncIterable<TextBlock> {
+  let firstLine = 1;
   const toBlock = (text: string): TextBlock => {
     const nul = text.indexOf('\0');
     if (nul >= 0) {
       throw new InputError(
-        `${input.name}, line ${firstLine - 1 + countLines(text.slice(0, nul))}: there is a NUL character, which text does not have. Remove it or, if the file is UTF-16, pass --encoding utf-16le.`,
+        `${name}, line ${firstLine - 1 + countLines(text.slice(0, nul))}: there is a NUL character, so this is not plain text. If it is UTF-16, pass --encoding utf-16le.`,
       );
     }
-    const composed = /[\u0300-\uffff]/.test(text) ? text.normalize() : text;
-    return { text: composed, firstLine };
+    return { text: /[\u0300-\uffff]/.test(text) ? text.normalize() : text, firstLine };
   };
 
   let unfinished = '';
   let afterReturn = false;
-  for await (const chunk of input.chunks) {
-    const decoded = decode(chunk);
+  for await (const decoded of texts) {
     if (decoded === '') continue;
     let text: string = afterReturn && decoded[0] === '\n' ? decoded.slice(1) : decoded;
     afterReturn = text.endsWith('\r');
@@ -71,7 +77,7 @@ export async function* textBlocks(input: ByteInput, encoding = 'utf-8'): AsyncIt
     const end = text.lastIndexOf('\n');
     if (unfinished.length + (end < 0 ? text.length : text.indexOf('\n')) > LONGEST_LINE) {
       throw new InputError(
-        `${input.name}, line ${firstLine}: the line is longer than the limit of ${LONGEST_LINE} characters.`,
+        `${name}, line ${firstLine}: the line is longer than the limit of ${LONGEST_LINE} characters.`,
       );
     }
     if (end >= 0) {
@@ -81,6 +87,5 @@ export async function* textBlocks(input: ByteInput, encoding = 'utf-8'): AsyncIt
     }
     unfinished = end < 0 ? unfinished + text : text.slice(end + 1);
   }
-  unfinished += decode();
   if (unfinished !== '') yield toBlock(unfinished);
 }

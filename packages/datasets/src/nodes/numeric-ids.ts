@@ -5,15 +5,15 @@ import { isMissing } from '../values/kind.ts';
 /** Gives the id in a cell, or nothing if the cell holds none. */
 export type IdReader = (cell: string | undefined) => string | undefined;
 
-const WHOLE = /^-?\d+(?:\.0)?$/;
+const WHOLE = /^-?\d+(?:\.0+)?$/;
 const DECIMAL = /^-?\d+\.\d+$/;
 
 const startsWithDigit = (cell: string) => cell.charCodeAt(0) >= 48 && cell.charCodeAt(0) <= 57;
 
 const asText: IdReader = (cell) => cell;
 const withoutPoint: IdReader = (cell) =>
-  cell && cell.length > 2 && cell.charCodeAt(cell.length - 2) === 46 && WHOLE.test(cell)
-    ? cell.slice(0, -2)
+  cell?.charCodeAt(cell.length - 1) === 48 && cell.includes('.') && WHOLE.test(cell)
+    ? cell.slice(0, cell.indexOf('.'))
     : cell;
 
 /** What to pass as `decimalIds`, to read another file about the nodes with these ids. */

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { counted, createMatrix, InputError, type Matrix, rowOf } from '@driftgraph/core';
 import { IdDictionary } from '@driftgraph/temporal-graph';
 import { findColumnList, findNamed, listColumns, namesAmong } from '../columns/given-columns.ts';
-import { firstNamed, LABELS, NODES, ROW_NUMBERS, simplifyName, stemsOf } from '../columns/names.ts';
+import { firstNamed, isNamed, LABELS, NODES, ROW_NUMBERS, simplifyName } from '../columns/names.ts';
 import { type ByteInput, collectBytes, withInput } from '../input/open-input.ts';
 import type { ColumnName, NotingOptions, Source } from '../options.ts';
 import { openTable } from '../table/open-table.ts';
@@ -36,10 +36,8 @@ function findFeatureColumns(table: Table, node: number): number[] {
   // Beside x, a column y is a coordinate.
   const hasX = header.map(simplifyName).includes('x');
   const labelNames = [...LABELS, 'labels', 'target'].filter((name) => name !== 'y' || !hasX);
-  const isLabel = (column: number) =>
-    stemsOf(header[column] ?? '').some((stem) => labelNames.includes(stem));
   const isFeature = (column: number) =>
-    !isLabel(column) &&
+    !isNamed(header[column], labelNames) &&
     !ROW_NUMBERS.includes(nameOf(column)) &&
     table.sample.some(({ cells }) => isValue(cells[column]) || isBoolean(cells[column]));
   const features = all.filter((column) => column !== node && isFeature(column));

@@ -2,12 +2,12 @@ import { InputError } from '@driftgraph/core';
 import type { TableOptions } from '../options.ts';
 import { DATE_WITH_SPACES } from '../values/dates.ts';
 import { quote } from '../wording.ts';
+import { type Dialect, RowSplitter } from './delimited-rows.ts';
 import { countKnownNames, type TableKind } from './find-header.ts';
 import { commonest, countFilled, isBlank, isValue, mayBeData, type Row, shapeOf } from './row.ts';
-import { type Dialect, RowScanner } from './row-scanner.ts';
 
 /** Of those that fit equally well, the first is taken: it is the least likely inside a value. */
-const DELIMITERS = ['\t', ';', '|', ',', ' '];
+const DELIMITERS = ['\t', '\x01', ';', '||', '|', ',', '::', '~', '^', ' '];
 const DELIMITER_NAMES = new Map([
   ['tab', '\t'],
   ['\\t', '\t'],
@@ -16,15 +16,19 @@ const DELIMITER_NAMES = new Map([
 
 function checkDelimiter(given: string): string {
   const delimiter = DELIMITER_NAMES.get(given) ?? given;
-  if (/^[^"\r\n\ufeff]$/.test(delimiter)) return delimiter;
-  throw new InputError(`--delimiter must be one character, tab or space, not ${quote(given)}.`);
+  if (/^[^"\r\n\ufeff]{1,8}$/.test(delimiter)) return delimiter;
+  throw new InputError(
+    `--delimiter must be the text between values, tab or space, not ${quote(given)}.`,
+  );
 }
 
 /** Any white space counts as a space, and so does a single column. */
 function delimitersIn(head: string): string[] {
-  const found = DELIMITERS.filter((delimiter) =>
-    delimiter === ' ' ? /[^\S\n]/.test(head) : head.includes(delimiter),
-  );
+  const found = DELIMITERS.filter((delimiter) => {
+    if (delimiter === ' ') return /[^\S\n]/.test(head);
+    // Beside single pipes, two are an empty value.
+    return head.includes(delimiter) && (delimiter !== '||' || !/[^|]\|[^|]/.test(head));
+  });
   return found.length > 0 ? found : [' '];
 }
 
@@ -73,7 +77,7 @@ export function findDialect(head: string, kind: TableKind, options: TableOptions
       })),
     )
     .map((dialect) => {
-      const { rows: all } = new RowScanner(head, 1, dialect).scan(false);
+      const all = new RowSplitter(dialect).split({ text: head, firstLine: 1 }, false);
       const rows = all.filter((row) => !isBlank(row) && mayBeData(row));
       const score = scoreFit(rows, kind);
       // Spaces are inside so many values that they must fit clearly better.

@@ -131,7 +131,14 @@ export function findHeading(head: Row[], kind: TableKind, delimiter?: string): H
   };
 
   const width = commonest((plain.length > 0 ? plain : rows).map(({ cells }) => cells.length));
-  const known = findKnownHeader(rows, kind);
+  // Zeek's and web servers' logs declare their columns, among other lines that start with #.
+  const declared = head.find(({ marked }) => /^#\s*fields\b/i.test(marked ?? ''));
+  const fields = declared && namesInComment(declared, width)?.cells;
+  if (fields) return { header: fields, titles: [], firstLine: plain[0]?.line ?? Infinity };
+  const known =
+    kind.leastWidth === 1 && plain.length > 0
+      ? rows.indexOf(plain[0])
+      : findKnownHeader(rows, kind);
   if (known >= 0) {
     // Between spaces, a sentence or names with spaces in them make too many cells.
     const spare = rows[known].marked ? 0 : delimiter === ' ' ? 1 : Infinity;

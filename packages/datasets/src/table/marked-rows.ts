@@ -1,4 +1,3 @@
-import { InputError } from '@driftgraph/core';
 import type { IdDictionary } from '@driftgraph/temporal-graph';
 import { quote } from '../wording.ts';
 import type { Row } from './row.ts';
@@ -14,7 +13,6 @@ export class MarkedRows {
 
   /** Takes note of a row that was read as data. */
   add(row: Row): void {
-    if (row.marked === undefined) return;
     this.#first ??= row;
     this.#count++;
     this.#ids.add(row.cells[0]);
@@ -40,8 +38,9 @@ export class MarkedRows {
       marked.has(-1) ||
       (!hasTags && ([...this.#ids].some(looksPutAside) || others.every(isNumeral)))
     ) {
-      throw new InputError(
-        `${table.place(row.line)}: ${quote(row.marked ?? '')} could be a comment or data. Pass --comments '${first[0]}' to skip such lines, or --comments none to read them.`,
+      throw table.refuse(
+        `${quote(row.marked ?? '')} could be a comment or data. Pass --comments '${first[0]}' to skip such lines, or --comments none to read them.`,
+        row.line,
       );
     }
     table.note(`lines that start as ${quote(first)} does are read as data, not as comments.`);

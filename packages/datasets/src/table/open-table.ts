@@ -1,15 +1,23 @@
 import { InputError } from '@driftgraph/core';
-import { type ByteInput, type RecordInput, withInput } from '../input/open-input.ts';
+import { collectBytes, type Input, withInput } from '../input/open-input.ts';
 import { peek } from '../input/peek.ts';
-import { textBlocks } from '../input/text-blocks.ts';
-import { MOST_COLUMNS } from '../limits.ts';
+import { decodedText, textBlocks } from '../input/text-blocks.ts';
+import { MOST_COLUMNS, refuseIfTooLarge } from '../limits.ts';
 import { checkOptions, type Source, type TableOptions } from '../options.ts';
 import { quote } from '../wording.ts';
 import { delimitedRows } from './delimited-rows.ts';
 import { findDialect } from './find-dialect.ts';
 import { findHeading, type TableKind } from './find-header.ts';
-import { parquetRecords } from './parquet-records.ts';
-import { isJsonLines, jsonRecords, numberRecords, recordRows } from './record-rows.ts';
+import { parquetParts, parquetRecords } from './parquet-records.ts';
+import {
+  documentRecords,
+  inBatches,
+  isJsonDocument,
+  isJsonLines,
+  jsonRecords,
+  numberRecords,
+  recordRows,
+} from './record-rows.ts';
 import { isBlank, mayBeData, type Row, type RowBatches } from './row.ts';
 import { Table, type TableFormat } from './table.ts';
 
@@ -33,27 +41,41 @@ function headOf(text: string): string | undefined {
 }
 
 async function openRows(
-  input: ByteInput | RecordInput,
+  input: Input,
   kind: TableKind,
   options: TableOptions,
 ): Promise<{ batches: RowBatches; format: TableFormat; headLines: number }> {
   const { name } = input;
   const keys: string[] = [];
+  const fromRecords = (records: AsyncIterable<unknown[]>) => ({
+    batches: recordRows(numberRecords(records), keys),
+    format: { name, unit: 'record', keys } as const,
+    headLines: HEAD_LINES,
+  });
   if (input.kind === 'npy') throw new InputError(`${name} is a NumPy array, not a table.`);
-  if (input.kind !== 'text') {
-    const records = input.kind === 'records' ? input.batches : parquetRecords(input);
-    const batches = recordRows(numberRecords(records), keys);
-    return { batches, format: { name, unit: 'record', keys }, headLines: HEAD_LINES };
+  if (input.kind === 'records') return fromRecords(inBatches(input.records));
+  if (input.kind === 'parts') return fromRecords(parquetParts(name, input.parts));
+  if (input.kind === 'parquet') {
+    return fromRecords(
+      parquetRecords(name, input.path ?? (await collectBytes(input.chunks)).buffer),
+    );
+  }
+  const texts = await peek(
+    decodedText(input, options.encoding),
+    (some) => some.join('').length > 99,
+  );
+  if (!options.delimiter && isJsonDocument(texts.head.join(''))) {
+    return fromRecords(documentRecords(texts.all, name));
   }
   let text = '';
   // Looking only at each doubling keeps a long preamble linear.
-  const { all: blocks } = await peek(textBlocks(input, options.encoding), (some) => {
+  const { all: blocks } = await peek(textBlocks(texts.all, name), (some) => {
     if (some.length > 0) text += `${some[some.length - 1].text}\n`;
     return Number.isInteger(Math.log2(some.length)) && headOf(text) !== undefined;
   });
   const head = headOf(text) ?? text;
   const headLines = head.split('\n').length;
-  if (options.delimiter === undefined && isJsonLines(head, name)) {
+  if (options.delimiter === undefined && isJsonLines(head)) {
     const batches = recordRows(jsonRecords(blocks), keys);
     return { batches, format: { name, unit: 'line', keys }, headLines };
   }
@@ -64,7 +86,7 @@ async function openRows(
 
 /** Reads as far as is needed to find the header and the first rows. */
 export async function openTable(
-  input: ByteInput | RecordInput,
+  input: Input,
   kind: TableKind,
   options: TableOptions,
 ): Promise<Table> {
@@ -86,9 +108,10 @@ export async function openTable(
     throw new InputError(`${format.name} has over ${MOST_COLUMNS} columns, the limit.`);
   }
   const plain = rows.filter((row) => row.marked === undefined);
-  if (format.delimiter && plain.length > 0 && plain.every(({ cells }) => cells.length === 1)) {
+  const isUnsplit = plain.length > 0 && plain.every(({ cells }) => cells.length === 1);
+  if (format.delimiter && kind.leastWidth > 1 && isUnsplit) {
     throw new InputError(
-      `${format.name} has one column, with values such as ${quote(plain[0].cells[0])}, but ${kind.noun}s need ${kind.leastWidth}. If they are separated in an unusual way, pass --delimiter.`,
+      `${format.name} has one column, with values such as ${quote(plain[0].cells[0])}, but ${kind.noun}s need ${kind.leastWidth}. ${options.delimiter ? `No line has the separator ${quote(format.delimiter)}` : 'If they are separated in an unusual way, pass --delimiter'}.`,
     );
   }
   const heading =
@@ -112,5 +135,7 @@ export function withTable<T>(
   options: TableOptions,
   use: (table: Table) => Promise<T>,
 ): Promise<T> {
-  return withInput(source, async (input) => use(await openTable(input, kind, options)));
+  return withInput(source, async (input) => use(await openTable(input, kind, options))).catch(
+    refuseIfTooLarge,
+  );
 }

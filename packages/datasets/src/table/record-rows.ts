@@ -1,14 +1,17 @@
 import { InputError } from '@driftgraph/core';
+import { mayHoldList } from '../columns/names.ts';
 import type { TextBlock } from '../input/text-blocks.ts';
+import { LONGEST_DOCUMENT } from '../limits.ts';
 import type { Row, RowBatches } from './row.ts';
 
 /** Records with their lines or places. */
 type RecordBatches = AsyncIterable<{ record: unknown; line: number }[]>;
 
 const DEEPEST_NESTING = 4;
+const BATCH_RECORDS = 1024;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*/g;
 
-function parseLine(text: string): unknown {
+function parseJson(text: string): unknown {
   // As doubles, two 19-digit ids could become one.
   const exact = /\d{16}/.test(text)
     ? text.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token))
@@ -22,15 +25,48 @@ function parseLine(text: string): unknown {
 
 const isRecordLine = (line: string) => !/^\s*(?:$|#|\/\/|```)/.test(line);
 
-/** Whether the text is JSON Lines. One whole JSON document is refused. */
-export function isJsonLines(head: string, name: string): boolean {
+export function isJsonLines(head: string): boolean {
   const first = head.split('\n').find(isRecordLine)?.trim() ?? '';
-  if (/^(?:\[\s*[[{]|[[{]$)/.test(first)) {
+  return /^\{\s*["']/.test(first) || (first[0] === '[' && parseJson(first) !== undefined);
+}
+
+/** Whether text that starts so is a list of records, or an object around one. */
+export const isJsonDocument = (start: string): boolean =>
+  /^\s*(?:\[\s*[[{\]]|\{[ \t]*[\r\n])/.test(start) ||
+  (/^\s*\{.*"\s*:\s*\[\s*\{/.test(start) && !/\}\s*\n\s*\{/.test(start));
+
+export async function* documentRecords(
+  texts: AsyncIterable<string>,
+  name: string,
+): AsyncIterable<unknown[]> {
+  let text = '';
+  for await (const piece of texts) {
+    text += piece;
+    if (text.length <= LONGEST_DOCUMENT) continue;
     throw new InputError(
-      `${name} is one JSON document, but JSON Lines are needed: a record on each line. jq -c '.[]' converts a list.`,
+      `${name} is one JSON document of over ${LONGEST_DOCUMENT} characters, the limit. Write a record on each line, as jq -c '.[]' does.`,
     );
   }
-  return /^\{\s*["']/.test(first) || (first[0] === '[' && parseLine(first) !== undefined);
+  const document = parseJson(text) as Record<string, unknown> | undefined;
+  if (!document) throw new InputError(`${name} starts as a JSON document, but is not valid JSON.`);
+  const lists = [document, document.links ?? document.edges].filter(Array.isArray);
+  if (lists.length === 0) lists.push(...Object.values(document).filter(Array.isArray));
+  if (lists.length !== 1) {
+    throw new InputError(`${name} is a JSON document, but not one list of records.`);
+  }
+  yield* inBatches(lists[0]);
+}
+
+export async function* inBatches(
+  records: Iterable<unknown> | AsyncIterable<unknown>,
+): AsyncIterable<unknown[]> {
+  let batch: unknown[] = [];
+  for await (const record of records) {
+    if (batch.push(record) < BATCH_RECORDS) continue;
+    yield batch;
+    batch = [];
+  }
+  yield batch;
 }
 
 export async function* jsonRecords(blocks: AsyncIterable<TextBlock>): RecordBatches {
@@ -38,7 +74,7 @@ export async function* jsonRecords(blocks: AsyncIterable<TextBlock>): RecordBatc
     yield text
       .split('\n')
       .flatMap((line, index) =>
-        isRecordLine(line) ? { record: parseLine(line.trim()), line: firstLine + index } : [],
+        isRecordLine(line) ? { record: parseJson(line.trim()), line: firstLine + index } : [],
       );
   }
 }
@@ -48,14 +84,15 @@ export async function* numberRecords(batches: AsyncIterable<unknown[]>): RecordB
   for await (const batch of batches) yield batch.map((record) => ({ record, line: ++line }));
 }
 
+const isNested = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !(value instanceof Date);
+
 function toCell(value: unknown): string {
   if (typeof value === 'string') return value.normalize();
   if (value instanceof Date) return value.toJSON() ?? 'Invalid Date';
+  if (Array.isArray(value)) return JSON.stringify(value.map(toCell));
   return value === null || value === undefined ? '' : String(value);
 }
-
-const isNested = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !(value instanceof Date);
 
 /**
  * Turns records into rows of text, so that one set of rules serves every format. Each key gets a
@@ -67,11 +104,14 @@ export async function* recordRows(batches: RecordBatches, header: string[]): Row
     for (const [key, value] of Object.entries(record)) {
       if (value === undefined) continue;
       const name = prefix + key;
-      if (isNested(value)) {
+      const isList = Array.isArray(value) && !value.some(isNested) && mayHoldList(key);
+      if (isNested(value) && !isList) {
         if (depth < DEEPEST_NESTING) fill(cells, value, `${name}.`, depth + 1);
         continue;
       }
-      if (!columns.has(name)) columns.set(name, header.push(name) - 1);
+      if (!columns.has(name)) {
+        columns.set(name, header.push(name.replace(/^__index_level_\d+__$/, '')) - 1);
+      }
       cells[columns.get(name) as number] = toCell(value);
     }
   };

@@ -1,7 +1,7 @@
 import { counted, InputError } from '@driftgraph/core';
 import { isKnownName } from '../columns/names.ts';
 import { peek } from '../input/peek.ts';
-import { MOST_ROWS } from '../limits.ts';
+import { checkRowCount } from '../limits.ts';
 import type { TableOptions } from '../options.ts';
 import { isMissing } from '../values/kind.ts';
 import { quote } from '../wording.ts';
@@ -35,6 +35,8 @@ export interface Problem {
 /** Rows of text in any format. It leaves out what is not data, and reports bad rows. */
 export class Table {
   readonly name: string;
+  /** What a row holds, such as `event`. */
+  readonly noun: string;
   readonly delimiter?: string;
   readonly header?: readonly string[];
   /** The first rows. */
@@ -56,16 +58,16 @@ export class Table {
         ? { least: 0, most: Infinity, header }
         : findRowWidth(parts.sample, header, parts.delimiter);
     this.name = parts.name;
+    this.noun = parts.kind.noun;
     this.delimiter = parts.delimiter;
     this.header = this.#width.header;
-    this.sample = parts.sample.filter((row) => !row.fault);
+    this.sample = parts.sample.filter((row) => !(row.marked ? this.#findFault(row) : row.fault));
     this.comments = parts.comments;
     this.#parts = parts;
     this.#options = options;
     this.#batches = parts.batches;
-    if (this.sample.length === 0) {
-      throw new InputError(`${this.place(parts.sample[0].line)}: ${parts.sample[0].fault}.`);
-    }
+    const [first] = parts.sample;
+    if (this.sample.length === 0) throw this.refuse(`${this.#findFault(first)}.`, first.line);
     if (parts.titles.length > 0) {
       const title = quote(parts.titles[0].cells.join(' ').trim());
       this.note(`skipped ${counted(parts.titles.length, 'line')} above the table, from ${title}.`);
@@ -82,11 +84,6 @@ export class Table {
     return header.some((name) => isKnownName(name) || kind.names?.includes(name));
   }
 
-  /** Such as `calls.csv, line 14`. */
-  place(line: number): string {
-    return `${this.name}, ${this.#parts.unit} ${line}`;
-  }
-
   /** Such as `column "time"`, or `column 3` where it has no name. */
   describeColumn(column: number): string {
     return `column ${this.header?.[column] ? quote(this.header[column]) : column + 1}`;
@@ -99,7 +96,9 @@ export class Table {
 
   /** An error about one line, or the table as a whole. */
   refuse(sentence: string, line?: number): InputError {
-    return new InputError(`${line ? this.place(line) : this.name}: ${sentence}`);
+    return new InputError(
+      `${this.name}${line ? `, ${this.#parts.unit} ${line}` : ''}: ${sentence}`,
+    );
   }
 
   /** At least `count` of the first rows, or else all, ahead of `forEachRow`. */
@@ -150,11 +149,10 @@ export class Table {
     const counts = { good: 0, bad: 0, marked: 0, comments: 0 };
     let firstBad = '';
     const reject = (row: Row, fault: string, count = 1) => {
-      const message = () => `${this.#parts.unit} ${row.line}: ${fault}`;
       if (!skipBadRows) {
-        throw new InputError(`${this.name}, ${message()}. Fix the row, or pass --skip-bad-rows.`);
+        throw this.refuse(`${fault}. Fix the row, or pass --skip-bad-rows.`, row.line);
       }
-      firstBad ||= message();
+      firstBad ||= `${this.#parts.unit} ${row.line}: ${fault}`;
       counts.bad += count;
     };
     // A line such as #a,b,c is a comment, unless ids turn out to start with that mark.
@@ -182,15 +180,14 @@ export class Table {
           doubtful.count++;
         }
       }
-      if (counts.good > MOST_ROWS)
-        throw this.refuse(`there are over ${MOST_ROWS} rows, the limit.`);
+      checkRowCount(this.name, counts.good);
     }
 
     if (doubtful && counts.marked > 0) reject(doubtful.row, doubtful.fault, doubtful.count);
     else counts.comments += doubtful?.count ?? 0;
     if (counts.good === 0) {
       const cause = firstBad && ` No row can be read, from ${firstBad}.`;
-      throw new InputError(`${this.name} has no ${this.#parts.kind.noun}s.${cause}`);
+      throw new InputError(`${this.name} has no ${this.noun}s.${cause}`);
     }
     if (counts.comments > 0)
       this.note(`skipped ${counted(counts.comments, 'comment line')} among the rows.`);

@@ -1,3 +1,4 @@
+import { timesIn } from '../columns/profile.ts';
 import type { TimedOptions, TimeLayout } from '../options.ts';
 import type { Row } from '../table/row.ts';
 import type { Problem, Table } from '../table/table.ts';
@@ -55,7 +56,7 @@ export class TimeColumn {
     this.#options = options;
     this.#join = timeJoiner(table, columns);
     const { timeFormat = 'date', dateOrder, decimal } = options;
-    const texts = table.sample.map(({ cells }) => this.#join(cells));
+    const texts = table.sample.map(({ cells }) => timesIn(this.#join(cells))[0]);
     const isSpelt = timeFormat === 'date' && holdsDates(texts);
     const dayless = texts.filter((text) => isClock(text) || isDuration(text)).length;
     this.#hasDays = isSpelt && 2 * dayless <= texts.length;
