@@ -17,6 +17,9 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
@@ -375,6 +378,9 @@ importers:
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../temporal-graph
+      '@driftgraph/tensor':
+        specifier: workspace:^
+        version: link:../tensor
       '@driftgraph/tgc':
         specifier: workspace:^
         version: link:../tgc
@@ -391,9 +397,6 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@5.9.3)
     devDependencies:
-      '@driftgraph/tensor':
-        specifier: workspace:^
-        version: link:../tensor
       '@types/d3-array':
         specifier: ^3.2.2
         version: 3.2.2

@@ -1,6 +1,6 @@
 // A backbone in TensorFlow.js: a node's start, plus a learned map of its latest partner's start.
 //   driftgraph cluster events.csv --backbone ./examples/backbones/history-mixer.js
-import { batchQueries, RecentNeighbours } from '@driftgraph/backbone';
+import { batchQueries, RecentNeighbours, scoreInChunks } from '@driftgraph/backbone';
 import { selectRows } from '@driftgraph/core';
 import * as nn from '@driftgraph/tensor';
 
@@ -24,13 +24,15 @@ export default {
       return startOf(nodes).add(mix(startOf(partners)));
     }
 
+    const logits = (rows, { sources, targets }) =>
+      nn.rowDots(rows.gather(sources), rows.gather(targets));
+
     return {
       step(batch, { learningRate, extraLoss }) {
         const queries = batchQueries(batch, Boolean(extraLoss));
         const forward = () => {
           const rows = embed(queries);
-          const dots = nn.rowDots(rows.gather(queries.sources), rows.gather(queries.targets));
-          return { rows, loss: nn.pairLoss(dots, queries) };
+          return { rows, loss: nn.pairLoss(logits(rows, queries), queries) };
         };
         const extra = extraLoss && ((table) => extraLoss.gradient(batch, table, queries.rows));
         return nn.minimiseWithExtra(optimiser, forward, learningRate, extra);
@@ -40,6 +42,8 @@ export default {
         const times = nodes.map(() => Infinity);
         return { ...start, data: await nn.evaluate(() => embed({ nodes, times })) };
       },
+      score: (pairs) =>
+        scoreInChunks(pairs, (queries) => nn.evaluate(() => logits(embed(queries), queries))),
       observe: (events) => neighbours.observe(events),
       ...nn.joinParts(parameters, optimiser, neighbours),
     };

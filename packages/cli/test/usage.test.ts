@@ -47,7 +47,7 @@ test('a command loads no heavy package that it does not use', async () => {
   expect(inspecting).toContain('datasets');
   expect(inspecting).not.toContain('kernels');
   const clustering = await loadedBy('cluster', events, '--clusters', '3', '--epochs', '1');
-  for (const name of ['@tensorflow', 'bullmq', 'd3-array', 'report', 'valibot']) {
+  for (const name of ['tensor', 'bullmq', 'd3-array', 'report', 'valibot']) {
     expect(clustering).not.toContain(name);
   }
 });

@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { type Analysis, analyse } from './analysis/analyse.ts';
 import { CHART_STYLE } from './charts/draw-chart.ts';
 import { formatNumber } from './format.ts';
 import { html, Markup } from './markup.ts';
+import clusterStyle from './page/clusters.css?text';
+import layoutStyle from './page/layout.css?text';
+import pageScript from './page/page.ts?text';
 import { pageData } from './page-data.ts';
 import { paletteStyle } from './palette.ts';
 import type { Report } from './report.ts';
@@ -16,8 +18,6 @@ import { chartSection, type Section, tableSection } from './sections/parts.ts';
 /** The browser itself then refuses every request. */
 const POLICY =
   "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
-
-const readAsset = (name: string) => readFileSync(new URL(name, import.meta.url), 'utf8');
 
 function clusterSections(analysis: Analysis): (Section | undefined)[] {
   return [
@@ -52,7 +52,7 @@ export function renderReport(report: Report): string {
     ...charts.map((chart) => chartSection(chart)),
     ...tables.map(tableSection),
   ].filter((section) => section !== undefined);
-  const style = CHART_STYLE + paletteStyle() + readAsset('layout.css') + readAsset('clusters.css');
+  const style = CHART_STYLE + paletteStyle() + layoutStyle + clusterStyle;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
@@ -74,7 +74,7 @@ export function renderReport(report: Report): string {
 ${
   analysis &&
   html`<script id="data" type="application/json">${pageData(analysis)}</script>
-<script type="module">${new Markup(readAsset('page.js'))}</script>`
+<script type="module">${new Markup(pageScript)}</script>`
 }</body></html>
 `.text;
 }

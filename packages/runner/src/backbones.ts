@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { Backbone } from '@driftgraph/backbone';
+import { isBackbone } from '@driftgraph/backbone/internal';
 import { InputError } from '@driftgraph/core';
 
 const BACKBONES: Record<string, (options?: object) => Promise<Backbone>> = {
@@ -20,8 +21,11 @@ async function importBackbone(path: string, options?: object): Promise<Backbone>
   const { default: exported } = await import(pathToFileURL(path).href).catch((cause) => {
     throw new InputError(`${path} cannot be loaded: ${cause?.message}`, { cause });
   });
+  if (typeof exported !== 'function' && options && isBackbone(exported) && !exported.options) {
+    throw new InputError(`${path} takes no options. To give it some, export a function of them.`);
+  }
   const backbone = typeof exported === 'function' ? await exported(options) : exported;
-  if (typeof backbone?.name !== 'string' || typeof backbone.create !== 'function') {
+  if (!isBackbone(backbone)) {
     throw new InputError(
       `${path} must default-export a backbone (an object with "name" and "create"), or a function that makes one.`,
     );

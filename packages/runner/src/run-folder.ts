@@ -108,6 +108,13 @@ async function tidiedEntries(folder: string): Promise<string[]> {
   return entries;
 }
 
+/** The details with the device that `auto` stood for, without which the run could not be repeated. */
+async function withDeviceTaken(details: { options?: { device?: string } }): Promise<object> {
+  if (details.options?.device !== 'auto') return details;
+  const { currentDevice } = await import('@driftgraph/tensor');
+  return { ...details, options: { ...details.options, device: currentDevice() } };
+}
+
 /** A folder that a run may write to. Its files appear together, or not at all. */
 export class RunFolder {
   readonly path: string;
@@ -121,7 +128,11 @@ export class RunFolder {
 
   /** Writes the files and `run.json`, and removes what remains of an earlier run. */
   async write(files: Record<string, FileContent>, details: object): Promise<void> {
-    const record: RunRecord = { program: 'driftgraph', ...details, files: Object.keys(files) };
+    const record: RunRecord = {
+      program: 'driftgraph',
+      ...(await withDeviceTaken(details)),
+      files: Object.keys(files),
+    };
     const contents = { ...files, [RECORD_FILE]: `${JSON.stringify(record, null, 2)}\n` };
     const created = await mkdir(this.path, { recursive: true });
     const staging = await mkdtemp(join(this.path, `.driftgraph-staging-${process.pid}-`));

@@ -4,7 +4,7 @@ export * as tf from '@tensorflow/tfjs-core';
 export { Adam, type AdamOptions } from './adam.ts';
 export { type BatchNorm, batchNorm } from './batch-norm.ts';
 export { type Dense, type DenseOptions, dense, linear } from './dense.ts';
-export { type Device, type DeviceOptions, useDevice } from './devices/use-device.ts';
+export { currentDevice, type Device, type DeviceOptions, useDevice } from './devices/use-device.ts';
 export { dropout, lerp } from './element-ops.ts';
 export { type ExtraGradient, evaluate, type ForwardPass, minimiseWithExtra } from './extra-loss.ts';
 export { joinParts, type Part } from './join-parts.ts';

@@ -23,6 +23,11 @@ const PACKAGES = {
 };
 const BACKENDS = { wasm: WASM, native: NATIVE, cuda: TENSORFLOW, webgpu: 'webgpu' };
 
+/** The device that `useDevice` last took. */
+export function currentDevice(): Device {
+  return DEVICES.find((device) => BACKENDS[device] === tf.getBackend()) ?? 'wasm';
+}
+
 async function take(device: Device, threads: number): Promise<Device> {
   let taken = device;
   if (device === 'webgpu') {
