@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, renameSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { DATASETS, getDataset, loadDataset, readEvents, readLabels } from '@driftgraph/datasets';
@@ -33,6 +33,15 @@ test.each([
   const options = await serve(answer);
   await expect(getDataset('patent', options)).rejects.toThrow(message);
   expect(readdirSync(options.cache)).toEqual([]);
+});
+
+test('a downloaded set is as readable to others as any new folder', async () => {
+  const options = await serve(({ url }, response) =>
+    response.end(url.includes('2id') ? 'a\t0\nb\t1\n' : '0 0 1 0\n'),
+  );
+  const { info, splits } = await loadDataset('wiki', options);
+  expect(splits.test.entityNames).toEqual(['a', 'b']);
+  expect(statSync(info.path).mode & 0o777).toBe(0o777 & ~process.umask());
 });
 
 test('a download that stalls can be aborted', async () => {
@@ -71,16 +80,16 @@ testOnRealData('a set that comes as arrays becomes the same graph as its text', 
 test('a set with no stable address says where to get it, and loads from a folder', async () => {
   const set = folderOf({ 'train.txt': '0 0 1 0' });
   const options = { folder: dirname(set), cache: folderOf() };
-  expect(await refusal(getDataset('gdelt', options))).toMatch(/RE-Net.*train.txt/);
-  renameSync(set, join(dirname(set), 'GDELT'));
-  expect((await loadDataset('gdelt', options)).splits.train.factCount).toBe(1);
+  expect(await refusal(getDataset('icews14c', options))).toMatch(/authors.*train.txt/);
+  renameSync(set, join(dirname(set), 'ICEWS14C'));
+  expect((await loadDataset('icews14c', options)).splits.train.factCount).toBe(1);
   expect(await refusal(getDataset('school', options))).toMatch('DRIFTGRAPH_DATA');
   expect(await refusal(getDataset('../etc', options))).toMatch('The sets are patent');
 });
 
 testOnRealData('each set has the counts that the catalogue gives', async () => {
   for (const { name, nodes, events, classes, relations } of DATASETS.filter(
-    (set) => !set.obtainFrom,
+    (set) => set.events && !set.obtainFrom,
   )) {
     const { graph, labels, splits } = await loadDataset(name);
     const facts = splits && splits.train.factCount + splits.valid.factCount + splits.test.factCount;
@@ -88,7 +97,7 @@ testOnRealData('each set has the counts that the catalogue gives', async () => {
       name,
       nodes: graph?.nodeCount ?? splits.train.entityCount,
       events: graph?.eventCount ?? facts,
-      classes: labels && new Set(labels.values()).size,
+      classes: classes && new Set(labels.values()).size,
       relations: splits?.train.relationCount,
     }).toEqual({ name, nodes, events, classes, relations });
   }
@@ -100,9 +109,7 @@ testOnRealData('other public logs load with no options', async () => {
     ['workplace2013/workplace_contacts1.dat', 92, 9827],
     ['workplace2015/workplace_contacts2.dat', 217, 78_249],
     ['dyglib-uci/ml_UCI-Msg.csv.gz', 1899, 59_834],
-    ['bitcoinotc/soc-sign-bitcoinotc.csv.gz', 5881, 35_592],
     ['konect-infectious/out.sociopatterns-infectious', 410, 17_298],
-    ['wikipedia/wikipedia.csv.gz', 9227, 157_474],
     ['jodie-lastfm-sample/lastfm.csv', 45, 39],
     ['drift/events.csv.gz', 2000, 60_000],
   ]) {

@@ -18,9 +18,8 @@ export interface DatasetInfo {
 const CITE =
   'No licence is recorded here. Cite the collectors, and ask them before other use than research.';
 const SOCIOPATTERNS = 'CC BY-NC-SA';
-const RE_NET = 'https://github.com/INK-USC/RE-Net';
 
-/** The data sets of the TGC and DECRL papers, and two more that are often used beside them. */
+/** The data sets of the TGC and DECRL papers, and others that are often used beside them. */
 export const DATASETS: readonly DatasetInfo[] = [
   {
     name: 'patent',
@@ -103,6 +102,33 @@ export const DATASETS: readonly DatasetInfo[] = [
     events: 59_835,
   },
   {
+    name: 'bitcoinotc',
+    kind: 'events',
+    description: 'Trust and distrust among traders',
+    credit: 'SNAP',
+    terms: CITE,
+    nodes: 5881,
+    events: 35_592,
+  },
+  {
+    name: 'wikipedia',
+    kind: 'events',
+    description: 'Edits of pages by users',
+    credit: 'Kumar et al. 2019',
+    terms: CITE,
+    nodes: 9227,
+    events: 157_474,
+  },
+  {
+    name: 'football-nations',
+    kind: 'events',
+    description: 'Matches between national teams',
+    credit: 'Mart Jürisoo',
+    terms: 'CC0',
+    nodes: 337,
+    events: 49_520,
+  },
+  {
     name: 'icews14s',
     kind: 'facts',
     description: 'Political events of 2014',
@@ -120,7 +146,7 @@ export const DATASETS: readonly DatasetInfo[] = [
     terms: CITE,
     nodes: 205,
     relations: 171,
-    obtainFrom: 'https://github.com/xt-55/GTRL (GTRL/data/ICEWS14)',
+    obtainFrom: 'the authors of the DECRL paper, Tang and Chen',
   },
   {
     name: 'icews18',
@@ -150,7 +176,6 @@ export const DATASETS: readonly DatasetInfo[] = [
     terms: CITE,
     nodes: 7691,
     relations: 240,
-    obtainFrom: `${RE_NET} (data/GDELT)`,
   },
   {
     name: 'wiki',
@@ -160,7 +185,6 @@ export const DATASETS: readonly DatasetInfo[] = [
     terms: CITE,
     nodes: 12_554,
     relations: 24,
-    obtainFrom: `${RE_NET} (data/WIKI)`,
   },
   {
     name: 'yago',

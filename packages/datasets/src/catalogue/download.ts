@@ -3,7 +3,7 @@ import type { RunOptions } from '@driftgraph/core';
 import type { PinnedFiles } from './pinned-files.ts';
 
 /** Several times the largest file in the catalogue. */
-const MOST_BYTES = 2 ** 26;
+const MOST_BYTES = 2 ** 28;
 const MILLISECONDS_OF_SILENCE = 60_000;
 
 async function fetchBytes(url: string, signal?: AbortSignal): Promise<Buffer> {
@@ -41,7 +41,7 @@ async function fetchBytes(url: string, signal?: AbortSignal): Promise<Buffer> {
   }
 }
 
-/** Fetches the files into memory, by name, and checks each against its hash. */
+/** Fetches the files into memory, by name, and checks each against any hash. */
 export async function download(
   { folder, hashes }: PinnedFiles,
   mirror: string,
@@ -53,7 +53,7 @@ export async function download(
   for (const [name, hash] of Object.entries(hashes)) {
     const url = `${mirror.replace(/\/$/, '')}/${folder}/${name}`;
     const bytes = await fetchBytes(url, signal);
-    if (createHash('sha256').update(bytes).digest('hex') !== hash) {
+    if (hash && createHash('sha256').update(bytes).digest('hex') !== hash) {
       throw new Error(`${url} does not have the expected SHA-256 hash, so nothing was kept.`);
     }
     files.set(name, bytes);

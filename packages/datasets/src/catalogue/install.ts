@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { readNpz } from '@driftgraph/store';
 
@@ -32,7 +33,9 @@ export async function install(
   name: string,
 ): Promise<void> {
   await mkdir(dirname(folder), { recursive: true });
-  const partial = await mkdtemp(`${folder}.partial-`);
+  // Not mkdtemp, whose folders only their owner can read.
+  const partial = `${folder}.partial-${randomUUID()}`;
+  await mkdir(partial);
   try {
     for (const [file, bytes] of files) {
       const saved = file.startsWith('metadata') ? LABEL_FILE : file;

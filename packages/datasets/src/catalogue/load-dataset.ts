@@ -62,8 +62,10 @@ async function locate(info: DatasetInfo, root: string): Promise<DatasetLocation 
   const findTable = (stem: string) => findEntry(folder, `${stem}\\.(?:txt|csv|tsv)(?:\\.gz)?`);
   if (info.kind === 'facts')
     return (await findTable('train')) ? { ...info, path: folder } : undefined;
-  const path = await findTable(info.name);
-  return path ? { ...info, path, labels: await findTable('node2label') } : undefined;
+  const path = await findTable(
+    `(?:${PINNED_FILES[info.name]?.events ?? info.name}|${info.name}|events)`,
+  );
+  return path ? { ...info, path, labels: await findTable('(?:node2label|labels)') } : undefined;
 }
 
 /** Where a set is on this machine, if it is. Nothing is downloaded. */

@@ -1,8 +1,16 @@
 /** A folder of a GitHub repository at one commit, and the SHA-256 of each file that we need. */
 export interface PinnedFiles {
   readonly folder: string;
-  readonly hashes: Readonly<Record<string, string>>;
+  /** Null where none is recorded: then only the commit fixes the content. */
+  readonly hashes: Readonly<Record<string, string | null>>;
+  /** The file of events, without its extension, if it is not called after the set. */
+  readonly events?: string;
 }
+
+const RE_NET = 'INK-USC/RE-Net/a0e5f4732c5bb20d939f0f69e34fb9cf156ac1b2/data';
+const UNHASHED_FACTS = Object.fromEntries(
+  ['entity2id', 'relation2id', 'test', 'train', 'valid'].map((name) => [`${name}.txt`, null]),
+);
 
 export const PINNED_FILES: Readonly<Record<string, PinnedFiles | undefined>> = {
   arxivai: {
@@ -12,6 +20,13 @@ export const PINNED_FILES: Readonly<Record<string, PinnedFiles | undefined>> = {
       'time.npz': '38a77b078d65a2e8d0c12042c4c49ab167a72742ba8a5f920ea89cfdb7636fe3',
       'y.npz': '0b9d4642f47c9c45224ea84f67be2e9718286f5f730b26aa32636e1d36f86aaa',
     },
+  },
+  bitcoinotc: {
+    folder: 'Starkiller13/LFN_project/c1db6a95de8ed97431c73ad8eab9221fdb5576e6/data',
+    hashes: {
+      'soc-sign-bitcoinotc.csv': 'a9374df62054722c4d6ac1c61ef6c7c36426b3a337b1e4b9d6f6f0aef9af9648',
+    },
+    events: 'soc-sign-bitcoinotc',
   },
   brain: {
     folder: 'nelsonaloysio/gnnet24/6230f220cacd2087c221836521ba909ba56e2853/data/brain/raw',
@@ -35,6 +50,12 @@ export const PINNED_FILES: Readonly<Record<string, PinnedFiles | undefined>> = {
       'y.npz': '1a0bbc2acf4406f79c1b85de2ed51bd9139fa11eaa227e549db0542fda864414',
     },
   },
+  'football-nations': {
+    folder: 'martj42/international_results/65d212aac5deec5157071dcf6e9b05fce0223c84',
+    hashes: { 'results.csv': null },
+    events: 'results',
+  },
+  gdelt: { folder: `${RE_NET}/GDELT`, hashes: UNHASHED_FACTS },
   icews14s: {
     folder: 'LiaoMengqi/KGMH/21face01c10d497147613e38aec4cbbd69b29073/data/ICEWS14s',
     hashes: {
@@ -46,7 +67,7 @@ export const PINNED_FILES: Readonly<Record<string, PinnedFiles | undefined>> = {
     },
   },
   icews18: {
-    folder: 'INK-USC/RE-Net/a0e5f4732c5bb20d939f0f69e34fb9cf156ac1b2/data/ICEWS18',
+    folder: `${RE_NET}/ICEWS18`,
     hashes: {
       'entity2id.txt': '7d247def04f9e0a70b986da665fce498ef2057779842dd83af1df3df5c5e6d74',
       'relation2id.txt': '6099be14a4bb517019146818704858af040843df4caa77b816552223330dcb49',
@@ -85,6 +106,11 @@ export const PINNED_FILES: Readonly<Record<string, PinnedFiles | undefined>> = {
       'node2label.txt': '03de05504dbb9a80952ee7fd72fb738c47557ba850c78c15b7f4e08f3dec7f78',
       'school.txt': '274d8c2a7a68edc4eeb811a7e7395dcf3c8ed738c5e930542c76f7ddbb59f8b0',
     },
+  },
+  wiki: { folder: `${RE_NET}/WIKI`, hashes: UNHASHED_FACTS },
+  wikipedia: {
+    folder: 'TantalizingPotato/TE-Conv/b0806ccf5eaa13d31821b6f50b5c48c41f77b9b6/data',
+    hashes: { 'wikipedia.csv': 'b68d35966dd1c013bce7432184778eb6edb0766ad65cd66bb5ca7ed9876c81ab' },
   },
   yago: {
     folder: 'LiaoMengqi/KGMH/21face01c10d497147613e38aec4cbbd69b29073/data/YAGO',

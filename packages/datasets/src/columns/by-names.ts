@@ -31,52 +31,59 @@ const sharesNames = ({ ends, shared }: Pair) =>
 export const hasTwoKinds = (...ends: (string | undefined)[]): boolean =>
   [names.USERS, names.ITEMS].every((kind) => ends.some((end) => names.isNamed(end, kind)));
 
-/** The source and the target, by a vote of names and values. `sure` is false if the two differ. */
-function findPairs(header: readonly string[], profiles: Map<number, Profile>) {
-  const pairs: Pair[] = [];
-  for (const [one, a] of profiles) {
-    for (const [other, b] of profiles) {
-      if (other <= one) continue;
+/** Every two columns, from the pair with the most votes. */
+function rankPairs(header: readonly string[], profiles: Map<number, Profile>): Pair[] {
+  const columns = [...profiles].filter(
+    ([at, { kind }]) => kind !== 'fraction' || names.isKnownName(header[at]),
+  );
+  const pairs = columns.flatMap(([one, a], index) =>
+    columns.slice(index + 1).map(([other, b]) => {
       const forth = names.votePair(header[one], header[other], header);
       const back = names.votePair(header[other], header[one], header);
-      // Edges go from tail to head, and facts from head to tail, so their order decides.
-      const isBack = back
-        ? back > forth && !/tail/i.test(header[one])
-        : !forth && (names.sideOf(header[one]) === 1 || names.sideOf(header[other]) === 0);
-      const [source, target] = isBack ? [other, one] : [one, other];
-      const areIds = a.kind !== 'fraction' && b.kind !== 'fraction';
-      const vote = Math.max(forth, back);
-      const shared = vote > 0 || a.kind === b.kind ? countShared(a, b) : 0;
-      if (areIds || vote > names.VOTES.pattern)
-        pairs.push({ source, target, vote, shared, ends: [a, b] });
-    }
-  }
-  pairs.sort((a, b) => b.vote - a.vote || b.shared - a.shared);
+      const hint = names.sideOf(header[one]) === 1 || names.sideOf(header[other]) === 0;
+      const [source, target] = back > forth || (!forth && hint) ? [other, one] : [one, other];
+      return {
+        source,
+        target,
+        vote: Math.max(forth, back),
+        shared: countShared(a, b),
+        ends: [a, b],
+      };
+    }),
+  );
+  return pairs.sort((a, b) => b.vote - a.vote || b.shared - a.shared);
+}
+
+/** The pairs that names and values leave standing. `sure` is false if neither speaks clearly. */
+function findPairs(header: readonly string[], profiles: Map<number, Profile>) {
+  const pairs = rankPairs(header, profiles);
   const sharing = pairs.filter(sharesNames);
-  const named = pairs.filter(({ vote }) => vote > 0 && vote === pairs[0].vote);
-  if (named.length > 0) {
-    const backed = named.filter(sharesNames);
-    if (backed.length > 0) return { pairs: backed, sure: true };
-    const [{ source, target, ends, shared }] = named;
-    if (shared > 0 && ends[0].kind !== 'text') return { pairs: named, sure: true };
-    if (hasTwoKinds(header[source], header[target])) return { pairs: named, sure: true };
-    // Nodes vary more than what describes them, such as their countries.
-    const least = Math.min(...ends.map(variety));
-    const rivals = sharing.filter((pair) => Math.max(...pair.ends.map(variety)) >= least);
-    return { pairs: [...(shared > 0 ? [] : rivals), ...named], sure: true };
-  }
+  const texts = [...profiles.values()].filter(({ kind }) => kind === 'text');
   const isLeft = (column: number) => !NOT_ENDS.includes(names.simplifyName(header[column]));
-  const left = pairs.filter(({ source, target }) => isLeft(source) && isLeft(target));
-  if (left.length === 1) {
-    const [{ source, target, ends, shared }] = left;
-    const hasRowId = ends.some((end) => end.cells.length >= MANY_ROWS && neverRepeats(end));
-    // A lone "source" after the other column is likelier to be where the row came from.
-    return { pairs: left, sure: shared > 0 || !(hasRowId || source > target) };
+  const named = pairs.filter(({ vote }) => vote > 0 && vote === pairs[0].vote);
+  const left = named.length > 0 ? named : pairs.filter((p) => isLeft(p.source) && isLeft(p.target));
+  if (named.some(sharesNames)) return { pairs: named.filter(sharesNames), sure: true };
+  if (named.length === 0 && left.length !== 1) {
+    // Nodes vary more than what describes them, and a row's own id never repeats.
+    const widest = Math.max(0, ...texts.filter((text) => !neverRepeats(text)).map(variety));
+    const sure = sharing.some(({ ends }) => ends.some((end) => variety(end) >= widest));
+    return { pairs: sharing.length > 0 || left.length > 3 ? sharing : left, sure };
   }
-  const texts = [...profiles.values()].filter((end) => end.kind === 'text' && !neverRepeats(end));
-  const widest = Math.max(0, ...texts.map(variety));
-  const sure = sharing.some(({ ends }) => ends.some((end) => variety(end) >= widest));
-  return { pairs: sharing.length > 0 || left.length > 3 ? sharing : left, sure };
+  const [{ source, target, ends, shared, vote }] = left;
+  // Beside columns of names, numbers such as elo1 and elo2 may only describe the ends.
+  const isAside = vote === names.VOTES.pattern && ends[0].kind !== 'text' && texts.length > 1;
+  if (hasTwoKinds(header[source], header[target]) || (shared > 0 && !isAside)) {
+    return { pairs: left, sure: true };
+  }
+  const rivals = sharing.filter(
+    (pair) =>
+      !header[pair.source].startsWith(header[source]) &&
+      (isAside || Math.max(...pair.ends.map(variety)) >= Math.min(...ends.map(variety))),
+  );
+  const hasRowId = !vote && ends.some((end) => end.cells.length >= MANY_ROWS && neverRepeats(end));
+  // Without its partner, a "source" after the other column is where the row came from.
+  const isCited = vote <= names.VOTES.loose && source > target;
+  return { pairs: [...rivals, ...left], sure: !(isAside || hasRowId || isCited) };
 }
 
 /** Reads a header beside the first rows. Undefined if none of its names says anything. */
@@ -116,15 +123,21 @@ export async function readByNames(
     if (!isFact) {
       const weight = names.firstNamed(header, names.WEIGHTS, taken);
       const isWeighted = weight >= 0 && rows.some(({ cells }) => cells[weight]);
-      return times.map((time) => ({ source, target, time, kinds, ...(isWeighted && { weight }) }));
+      // Edges go from tail to head, and facts from head to tail, so the columns' order decides.
+      const isArc = /tail/i.test(header[target]) && names.firstNamed(header, names.RELATIONS) < 0;
+      const ends =
+        isArc && target < source ? { source: target, target: source } : { source, target };
+      return times.map((time) => ({
+        ...ends,
+        time,
+        kinds,
+        weight: isWeighted ? weight : undefined,
+      }));
     }
     const isRest = (at: number) =>
       !taken.includes(at) && !names.isNamed(header[at], names.ROW_NUMBERS);
-    const ends = /tail/i.test(header[source])
-      ? { source: target, target: source }
-      : { source, target };
     return (relation < 0 ? free.filter(isRest) : [relation]).flatMap((relation) =>
-      times.map((time) => ({ ...ends, relation, time })),
+      times.map((time) => ({ source, relation, target, time })),
     );
   });
   if (sure && readings.length === 1) return readings[0];

@@ -18,7 +18,7 @@ const SIDES = [
 const PARTNERS = [
   ...['head/tail', 'subject subj/object obj', 'home/away', 'winner/loser', 'client/server'],
   ...['start/end', 'pickup pu/dropoff do', 'left first/right second', '1/2', 'a/b'],
-  ...['u/v i', 'i/j', 's/t d o', 'h/t'],
+  ...['u/v i', 'i/j', 's/t d o', 'h/t', 'c/s'],
 ].map((pair) => pair.split('/').map(words));
 
 /** What may stand beside a side's word, if the column holds the node itself. */

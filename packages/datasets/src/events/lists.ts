@@ -1,100 +1,91 @@
 import { IdDictionary } from '@driftgraph/temporal-graph';
 import { checkRowCount } from '../limits.ts';
-import { isValue } from '../table/row.ts';
 import type { Table } from '../table/table.ts';
 import { quote } from '../wording.ts';
 import type { NodePairs } from './node-columns.ts';
 
 /** From the least likely inside a name to the most. */
-const SEPARATORS = [';', '|', ',', '\n', ' '];
-const BRACKETED = /^(?:\[(?:\s*(?:["'\d].*)?)\]|\{.*,.*\})$/s;
+const SEPARATORS = [';', '|', '\n', ',', ' '];
+const BRACKETED = /^(?:\[[^\]]*\]|\[["'].*["']\]|\{[^:]*,[^:]*\})$/s;
 const ITEM = /"((?:[^"\\]|\\.)*)"|'([^']*)'|([^,\s][^,]*)/g;
-/** With any name before it, as in `"Oak, Ann" <ann@x.test>`. */
-const ADDRESS = /[\s,;|]*((?:"[^"]*"|[^@"])+@[^\s,;|@]+(?: <[^>]*>| \([^)]*\))?)/gy;
+/** With any name before it, as in `"Oak, Ann" <ann@x.test>`; or else what follows the last address. */
+const ADDRESS =
+  /[\s,;|]*((?:"[^"]*"|[^@"])+@[^\s,;|@]+(?: <[^>]*>| \([^)]*\))?|(?<=[,;|]\s*)[^,;|@\s][^,;|@]*)/gy;
+const ONE_NUMBER = /^\d{1,3}(?:[, ]\d{3})+$|^\d+,0$/;
 
-/** The members of a cell that is a list by its own looks: in brackets, or of several addresses. */
+/** The members of a cell that is a list by its own looks: in brackets, or of addresses. */
 function evidentMembers(cell: string): string[] | undefined {
   if (BRACKETED.test(cell)) {
-    const items = [...cell.slice(1, -1).matchAll(ITEM)];
-    return items.map(
+    return [...cell.slice(1, -1).matchAll(ITEM)].map(
       ([, double, single, bare]) => double?.replace(/\\(["\\])/g, '$1') ?? single ?? bare.trim(),
     );
   }
-  if (!cell.includes('@') || !/[\s,;|]/.test(cell)) return undefined;
-  const isWhole = /^[\s,;|]*$/.test(cell.replace(ADDRESS, ''));
-  return isWhole ? [...cell.matchAll(ADDRESS)].map(([, address]) => address) : undefined;
+  const isAddresses = cell.includes('@') && /^[\s,;|]*$/.test(cell.replace(ADDRESS, ''));
+  return isAddresses ? [...cell.matchAll(ADDRESS)].map(([, address]) => address) : undefined;
 }
 
 const splitBy = (cell: string, separator: string) =>
   cell.split(separator).flatMap((member) => member.trim() || []);
 
-/** Whether a separator makes lists: most of their members also come alone, as "Oak" and "Ann" do not. */
-function makesLists(table: Table, cells: string[], separator: string, ends: Ends): boolean {
-  const lists = cells.filter(
-    (cell) => cell.includes(separator) && splitBy(cell, separator).length > 1 && !isValue(cell),
-  );
-  if (lists.length === 0) return false;
-  const members = lists.flatMap((cell) => splitBy(cell, separator));
-  const known = members.filter(ends.isNode);
-  // A name is found on both sides, and a list as a rule on one.
-  if (separator === ' ' || ends.onBothSides(lists)) {
-    return known.length === members.length;
-  }
-  if (2 * known.length > members.length) return true;
-  const places = (place: number) => lists.map((cell) => splitBy(cell, separator).at(place));
-  const lasts = new Set(places(-1));
-  const reused = new Set([...known, ...places(0).filter((first) => lasts.has(first))]);
-  if (reused.size < Math.max(2, new Set(members).size / 10)) return false;
-  throw table.refuse(
-    `${quote(lists[0])} could be one id or a list of them. Pass --lists '${separator}' for an event with each member, or --lists none.`,
-  );
-}
-
-interface Ends {
-  readonly isNode: (id: string) => boolean;
-  readonly onBothSides: (ids: string[]) => boolean;
-}
-
-function endsOf({ ids, sources, targets }: NodePairs): Ends {
-  const dictionary = new IdDictionary(ids);
-  const sides = new Uint8Array(ids.length);
-  for (let event = 0; event < sources.length; event++) {
-    sides[sources[event]] |= 1;
-    sides[targets[event]] |= 2;
-  }
-  return {
-    isNode: (id) => dictionary.indexOf(id) >= 0,
-    onBothSides: (some) => some.reduce((all, id) => all | sides[dictionary.indexOf(id)], 0) === 3,
+/** The separators that make lists: their members also come alone, as "Oak" and "Ann" do not. */
+function findSeparators(table: Table, doubtful: string[], pairs: NodePairs): string[] {
+  const dictionary = new IdDictionary(pairs.ids);
+  const sides = new Uint8Array(pairs.ids.length);
+  for (const node of pairs.sources) sides[node] |= 1;
+  for (const node of pairs.targets) sides[node] |= 2;
+  let cells = doubtful;
+  const makesLists = (separator: string) => {
+    const found = cells.filter((cell) => cell.includes(separator)).slice(0, 10_000);
+    const lists = found.map((cell) => splitBy(cell, separator)).filter(({ length }) => length > 1);
+    if (lists.length === 0 || found.every((cell) => ONE_NUMBER.test(cell))) return false;
+    const members = lists.flat();
+    const known = members.filter((member) => dictionary.indexOf(member) >= 0);
+    // A name is found on both sides, and a list as a rule on one.
+    const isOnBoth = found.reduce((all, cell) => all | sides[dictionary.indexOf(cell)], 0) === 3;
+    const areWords = separator === ' ' && members.some((member) => /\D/.test(member));
+    if (isOnBoth || areWords) return known.length === members.length;
+    const areKnown = 2 * known.length > members.length;
+    if (areKnown || separator === ' ') return areKnown;
+    // The parts of a name keep their places and their number.
+    const lasts = new Set(lists.map((list) => list.at(-1)));
+    const moved = new Set([
+      ...known,
+      ...lists.map(([first]) => first).filter((id) => lasts.has(id)),
+    ]);
+    const isMixed = moved.size >= Math.max(2, new Set(members).size / 10);
+    if (separator !== ',') return isMixed || lists.some(({ length }) => length !== lists[0].length);
+    if (!isMixed) return false;
+    throw table.refuse(
+      `${quote(found[0])} could be one id or a list of them. Pass --lists , for an event with each member, or --lists none.`,
+    );
   };
+  return SEPARATORS.filter((separator) => {
+    if (!makesLists(separator)) return false;
+    cells = cells.filter((cell) => !cell.includes(separator));
+    return true;
+  });
 }
 
-/**
- * Makes an event for each member of a list, if any id is one. `rows` gives each event's row, and
- * `separators` are those found or given.
- */
+/** Makes an event for each member of a list, if any id is one. `rows` gives each event's row. */
 export function expandLists(
   table: Table,
   pairs: NodePairs,
   given?: string,
 ): { pairs: NodePairs; rows: Int32Array; separators?: string } | undefined {
   const { ids, sources, targets } = pairs;
-  const odd = given === 'none' ? [] : ids.filter((id) => given || /[\s,;|]|^\[/.test(id));
+  const odd = given === 'none' ? [] : ids.filter((id) => given || /[\s,;|[]/.test(id));
   if (odd.length === 0) return undefined;
   const lists = new Map(odd.map((id) => [id, evidentMembers(id)]));
   const doubtful = odd.filter((id) => !lists.get(id));
-  const ends = endsOf(pairs);
-  const separators = given ? [...given] : [];
-  let cells = doubtful;
-  for (const separator of given ? [] : SEPARATORS) {
-    if (!makesLists(table, cells, separator, ends)) continue;
-    separators.push(separator);
-    cells = cells.filter((cell) => !cell.includes(separator));
-  }
+  const separators = given ? [...given] : findSeparators(table, doubtful, pairs);
   for (const id of doubtful) {
     const separator = separators.find((some) => id.includes(some));
     if (separator) lists.set(id, splitBy(id, separator));
   }
-  const example = odd.find((id) => (lists.get(id)?.length ?? 1) !== 1 || BRACKETED.test(id));
+  // By itself, [deleted] is a name.
+  const example = odd.find(
+    (id) => (lists.get(id)?.length ?? 1) !== 1 || /^\[(?:".*"|'.*')\]$/.test(id),
+  );
   if (!example) return undefined;
 
   const members = ids.map((id) => [...new Set(lists.get(id) ?? [id])]);

@@ -37,7 +37,10 @@ export function noteLookalikes(table: Table, names: readonly string[], noun: str
   if (names.length > MOST_TYPED) return;
   const seen = new Map<string, string>();
   for (const name of names) {
-    const plain = name.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+    const plain = name
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/\.$|^[^<]*<(?=.*@)|>$/g, '');
     const twin = seen.get(plain);
     if (twin) {
       table.note(`${quote(twin)} and ${quote(name)} are read as different ${noun}.`);

@@ -3,17 +3,18 @@ import { checkDifferent, findColumn, listColumns, namesAmong } from '../columns/
 import { firstNamed, LABELS, NODES, ROW_NUMBERS, simplifyName, WINDOWS } from '../columns/names.ts';
 import type { ColumnName, NotingOptions, Source } from '../options.ts';
 import { withTable } from '../table/open-table.ts';
-import type { Row } from '../table/row.ts';
-import type { Problem, Table } from '../table/table.ts';
+import type { Table } from '../table/table.ts';
 import { isMissing } from '../values/kind.ts';
 import { quote } from '../wording.ts';
 import { noteLookalikes, restoreIds } from './ids.ts';
-import { type IdReader, idReader } from './numeric-ids.ts';
+import { idReader } from './numeric-ids.ts';
 
 export interface LabelOptions extends NotingOptions {
   /** The node and the label; for a timeline, the window before them. */
   labelColumns?: readonly ColumnName[];
 }
+
+type Labels = Map<string, string>;
 
 const MOST_WINDOWS = 1_000_000;
 
@@ -47,36 +48,25 @@ function findLabelColumns(table: Table, taken: number[]): number[] {
   return [node, label];
 }
 
-function findGivenColumns(table: Table, names: readonly ColumnName[], count: number): number[] {
-  if (names.length !== count) throw table.refuse(`labelColumns must name ${count} columns.`);
-  const columns = names.map((name) => findColumn(table, name));
-  checkDifferent(table, columns);
-  return columns;
-}
-
-function addLabel(
-  labels: Map<string, string>,
-  { cells }: Row,
-  [node, label]: number[],
-  readId: IdReader,
-): Problem | undefined {
-  const id = readId(cells[node]);
-  if (!id) return { column: node, fault: 'marks a missing id' };
-  // With any value missing, pandas writes the class 1 as 1.0.
-  const value = (cells[label] ?? '').replace(/^(-?\d+)[.,]0$/, '$1');
-  const earlier = labels.get(id);
-  if (earlier && value && earlier !== value) {
-    return {
-      column: node,
-      fault: `has the label ${quote(value)}, but had ${quote(earlier)} before`,
-    };
+/** The node, the label and, in a timeline, the window. */
+function findColumns(table: Table, isTimeline: boolean, given?: readonly ColumnName[]): number[] {
+  if (given) {
+    const count = isTimeline ? 3 : 2;
+    if (given.length !== count) throw table.refuse(`labelColumns must name ${count} columns.`);
+    const columns = given.map((name) => findColumn(table, name));
+    checkDifferent(table, columns);
+    return [...columns.slice(-2), columns[0]];
   }
-  labels.set(id, earlier || value);
-  return undefined;
+  if (!isTimeline) return findLabelColumns(table, []);
+  const window = firstNamed(table.header ?? [], WINDOWS);
+  if (window >= 0) return [...findLabelColumns(table, [window]), window];
+  throw table.refuse(
+    `a timeline needs a header such as window,node,cluster. ${listColumns(table)}`,
+  );
 }
 
 /** Leaves out nodes with no label. Among text labels, "NA" and "None" may be real ones. */
-function finishLabels(table: Table, labels: Map<string, string>): Map<string, string> {
+function finishLabels(table: Table, labels: Labels): Labels {
   const classes = [...new Set(labels.values())];
   const isNumbered = classes.every((label) => isMissing(label) || /^-?\d+$/.test(label));
   const isAbsent = (label: string) =>
@@ -89,84 +79,67 @@ function finishLabels(table: Table, labels: Map<string, string>): Map<string, st
   return new Map(ids.flatMap((id, row) => (absent.has(values[row]) ? [] : [[id, values[row]]])));
 }
 
-function report(table: Table, read: number, kept: number, { onNote }: LabelOptions): void {
+/** The labels of each window. A file that is not a timeline has one. */
+async function readWindows(table: Table, isTimeline: boolean, options: LabelOptions) {
+  const [node, label, column] = findColumns(table, isTimeline, options.labelColumns);
+  const read: Labels[] = [];
+  const readId = idReader(table, [node], options);
+  await table.forEachRow(({ cells }) => {
+    const window = isTimeline ? Number(cells[column] || NaN) : 0;
+    if (!(Number.isInteger(window) && window >= 0 && window < MOST_WINDOWS)) {
+      return { column, fault: `is not a whole number from 0 to ${MOST_WINDOWS - 1}` };
+    }
+    const id = readId(cells[node]);
+    if (!id) return { column: node, fault: 'marks a missing id' };
+    // With any value missing, pandas writes the class 1 as 1.0.
+    const value = (cells[label] ?? '').replace(/^(-?\d+)[.,]0$/, '$1');
+    read[window] ??= new Map();
+    const earlier = read[window].get(id);
+    if (earlier && value && earlier !== value) {
+      const fault = `has the label ${quote(value)}, but had ${quote(earlier)} before`;
+      return { column: node, fault };
+    }
+    read[window].set(id, earlier || value);
+    return undefined;
+  });
+  const windows = Array.from(read, (labels) => finishLabels(table, labels ?? new Map()));
+  const [all, kept] = [read, windows].map((some) => some.reduce((sum, { size }) => sum + size, 0));
   if (kept === 0) throw table.refuse('there are no labels.');
-  if (kept < read) table.note(`left out ${counted(read - kept, 'row')} with no label.`);
-  for (const note of new Set(table.notes)) onNote?.(note);
+  if (kept < all) table.note(`left out ${counted(all - kept, 'row')} with no label.`);
+  for (const note of new Set(table.notes)) options.onNote?.(note);
+  return windows;
 }
 
-async function labelsIn(table: Table, options: LabelOptions) {
-  const { labelColumns } = options;
-  const columns = labelColumns
-    ? findGivenColumns(table, labelColumns, 2)
-    : findLabelColumns(table, []);
-  const read = new Map<string, string>();
-  const readId = idReader(table, [columns[0]], options);
-  await table.forEachRow((row) => addLabel(read, row, columns, readId));
-  const labels = finishLabels(table, read);
-  report(table, read.size, labels.size, options);
-  return labels;
-}
+const kindOf = (leastWidth: number, { labelColumns }: LabelOptions) => ({
+  noun: 'label',
+  leastWidth,
+  names: namesAmong(labelColumns),
+});
 
 /**
  * Reads a node and its label from each row, into a Map. It also reads `clusters.csv`.
  *
  * @example (await readLabels('teams.csv')).get('ann') // 'sales'
  */
-export function readLabels(
-  source: Source,
-  options: LabelOptions = {},
-): Promise<Map<string, string>> {
-  const kind = { noun: 'label', leastWidth: 2, names: namesAmong(options.labelColumns) };
-  return withTable(source, kind, options, (table) => labelsIn(table, options));
-}
-
-function findTimelineColumns(table: Table): number[] {
-  const window = firstNamed(table.header ?? [], WINDOWS);
-  if (window >= 0) return [window, ...findLabelColumns(table, [window])];
-  throw table.refuse(
-    `a timeline needs a header such as window,node,cluster. ${listColumns(table)}`,
-  );
-}
-
-async function timelineIn(table: Table, options: LabelOptions) {
-  const { labelColumns } = options;
-  const [column, ...columns] = labelColumns
-    ? findGivenColumns(table, labelColumns, 3)
-    : findTimelineColumns(table);
-  const read: Map<string, string>[] = [];
-  const readId = idReader(table, [columns[0]], options);
-  await table.forEachRow((row) => {
-    const window = Number(row.cells[column] || NaN);
-    if (!(Number.isInteger(window) && window >= 0 && window < MOST_WINDOWS)) {
-      return { column, fault: `is not a whole number from 0 to ${MOST_WINDOWS - 1}` };
-    }
-    read[window] ??= new Map();
-    return addLabel(read[window], row, columns, readId);
-  });
-  const windows = Array.from(read, (labels) => finishLabels(table, labels ?? new Map()));
-  const total = (all: Map<string, string>[]) => all.reduce((sum, { size }) => sum + size, 0);
-  report(table, total(read), total(windows), options);
-  return windows;
+export async function readLabels(source: Source, options: LabelOptions = {}): Promise<Labels> {
+  const read = (table: Table) => readWindows(table, false, options);
+  return (await withTable(source, kindOf(2, options), options, read))[0];
 }
 
 /** Reads `window,node,cluster` rows into a Map of labels for each window, counted from 0. */
-export function readTimeline(
-  source: Source,
-  options: LabelOptions = {},
-): Promise<Map<string, string>[]> {
-  const kind = { noun: 'label', leastWidth: 3, names: namesAmong(options.labelColumns) };
-  return withTable(source, kind, options, (table) => timelineIn(table, options));
+export function readTimeline(source: Source, options: LabelOptions = {}): Promise<Labels[]> {
+  const read = (table: Table) => readWindows(table, true, options);
+  return withTable(source, kindOf(3, options), options, read);
 }
 
 /** Reads a timeline if the header has a column of windows, and labels otherwise. */
 export function readLabelsOrTimeline(
   source: Source,
   options: NotingOptions = {},
-): Promise<Map<string, string> | Map<string, string>[]> {
-  const kind = { noun: 'label', leastWidth: 2, names: [] };
-  return withTable(source, kind, options, async (table) => {
-    const hasWindows = table.width > 2 && firstNamed(table.header ?? [], WINDOWS) >= 0;
-    return hasWindows ? timelineIn(table, options) : labelsIn(table, options);
+): Promise<Labels | Labels[]> {
+  return withTable(source, kindOf(2, {}), options, async (table) => {
+    const isTimeline = table.width > 2 && firstNamed(table.header ?? [], WINDOWS) >= 0;
+    const windows = await readWindows(table, isTimeline, options);
+    return isTimeline ? windows : windows[0];
   });
 }

@@ -39,7 +39,11 @@ function unpadder({ delimiter, spacedDates }: Dialect): (text: string) => string
   const padding = `${start}${pad}+|(?<!${pad})${pad}+${end}`;
   const isPadded = RegExp(`${pad}(?:${end}|(?<=${start}[^]))`);
   const pattern = RegExp(`${start}${pad}*(${QUOTED})${pad}*${end}|${padding}`, 'g');
-  return (text) => (isPadded.test(text) ? text.replace(pattern, '$1') : text);
+  // Searching for one character at a time is many times quicker than the pattern.
+  const spaces = [...' \t\v\f\xa0'].filter((space) => space !== delimiter);
+  const hasSpace = (text: string) =>
+    spaces.some((space) => text.includes(space)) || /[\u0100-\uffff]/.test(text);
+  return (text) => (hasSpace(text) && isPadded.test(text) ? text.replace(pattern, '$1') : text);
 }
 
 /** Whether the lines that a quoted value runs into would be rows by themselves. */

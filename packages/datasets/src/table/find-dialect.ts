@@ -66,7 +66,8 @@ export function findDialect(head: string, kind: TableKind, options: TableOptions
   // A backtick starts the fence around a table copied from Markdown.
   const marks = comments === 'none' ? '' : (comments ?? '#%`');
   // A header may name a date and its time of day as one column, or as two.
-  const datings = head.includes(' ') && DATE_WITH_SPACES.test(head) ? [true, false] : [false];
+  const mayJoin = head.includes(' ') && !/^#fields/im.test(head) && DATE_WITH_SPACES.test(head);
+  const datings = mayJoin ? [true, false] : [false];
   const given = options.delimiter ?? /^"?sep=(.)"?$/im.exec(head.split('\n', 1)[0])?.[1];
   const [best, ...others] = (given === undefined ? delimitersIn(head) : [checkDelimiter(given)])
     .flatMap((delimiter) =>

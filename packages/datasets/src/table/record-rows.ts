@@ -33,7 +33,10 @@ export function isJsonLines(head: string): boolean {
 /** Whether text that starts so is a list of records, or an object around one. */
 export const isJsonDocument = (start: string): boolean =>
   /^\s*(?:\[\s*[[{\]]|\{[ \t]*[\r\n])/.test(start) ||
-  (/^\s*\{.*"\s*:\s*\[\s*\{/.test(start) && !/\}\s*\n\s*\{/.test(start));
+  (/^\s*\{.*"(?:nodes|links|edges|data|events|records|rows|results|items)"\s*:\s*\[\s*\{/.test(
+    start,
+  ) &&
+    !/\}\s*\n\s*\{/.test(start));
 
 export async function* documentRecords(
   texts: AsyncIterable<string>,
@@ -104,7 +107,9 @@ export async function* recordRows(batches: RecordBatches, header: string[]): Row
     for (const [key, value] of Object.entries(record)) {
       if (value === undefined) continue;
       const name = prefix + key;
-      const isList = Array.isArray(value) && !value.some(isNested) && mayHoldList(key);
+      const isList =
+        Array.isArray(value) &&
+        value.every((item) => typeof item === 'string' || (!isNested(item) && mayHoldList(key)));
       if (isNested(value) && !isList) {
         if (depth < DEEPEST_NESTING) fill(cells, value, `${name}.`, depth + 1);
         continue;
