@@ -42,4 +42,3 @@ export { type LabelledGraph, type PlantedOptions, plantedGraph } from './planted
 export { readRecords } from './read-records.ts';
 export { type GraphSummary, summariseGraph } from './summarise-graph.ts';
 export { parseTime } from './values/dates.ts';
-export { isUnixRange } from './values/time-units.ts';

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { type EventOptions, isUnixRange } from '@driftgraph/datasets';
+import type { EventOptions } from '@driftgraph/datasets';
+import { isUnixRange } from '@driftgraph/datasets/internal';
 import type { Chart, Report, Table } from '@driftgraph/report';
 import type { TgcModel } from '@driftgraph/tgc';
 import type { ModelSummary } from './cluster-results.ts';

@@ -1,5 +1,5 @@
 import type { Row } from '../table/row.ts';
-import { isClock } from '../values/dates.ts';
+import { isClock, isDuration } from '../values/dates.ts';
 import { isDate, isMissing, kindOf } from '../values/kind.ts';
 import { anyReading, parseNumber } from '../values/numbers.ts';
 import { isUnixRange, rangeOf } from '../values/time-units.ts';
@@ -36,7 +36,7 @@ export function profileColumn(rows: readonly Row[], column: number): Profile {
   if (some.length === 0) return { ...other, kind: 'empty' };
   if (!isMostly((cell) => kindOf(cell) !== 'text')) return { ...other, kind: 'text' };
   if (isMostly((cell) => kindOf(cell) === 'date') || some.every(isDate)) {
-    return { ...other, kind: isMostly(isClock) ? 'clock' : 'date' };
+    return { ...other, kind: isMostly(isClock) || isMostly(isDuration) ? 'clock' : 'date' };
   }
   const values = filled.map((cell) => anyReading(parseNumber(cell))).filter(Number.isFinite);
   const [least, most] = rangeOf(values);

@@ -6,7 +6,7 @@ import type { AsyncBuffer, FileMetaData, SchemaElement } from 'hyparquet';
 import { checkRowCount } from '../limits.ts';
 
 type Fields = Record<string, unknown>;
-type Speller = (value: bigint) => string;
+type Speller = (value: bigint | number) => string;
 
 const BATCH_ROWS = 4096;
 const DAY = 86_400_000_000_000n;
@@ -20,8 +20,18 @@ function spellDecimal(value: bigint, scale: number): string {
   return `${value < 0n ? '-' : ''}${digits.slice(0, point)}${fraction}`;
 }
 
-/** The whole days in so many nanoseconds, and the rest as a clock. */
-function splitDays(nanos: bigint): [days: number, clock: string] {
+/** With no more digits than single precision needs. */
+function spellFloat(value: number): string {
+  const shorter = (digits: number) => Number(value.toPrecision(digits));
+  return String([7, 8].map(shorter).find((short) => Math.fround(short) === value) ?? shorter(9));
+}
+
+/** The whole days in so many ticks, and the rest as a clock. */
+function splitDays(
+  count: bigint | number,
+  unit: keyof typeof TICKS,
+): [days: number, clock: string] {
+  const nanos = BigInt(count) * BigInt(TICKS[unit]);
   const rest = ((nanos % DAY) + DAY) % DAY;
   const clock = new Date(Number(rest / 1_000_000n)).toISOString().slice(11, 19);
   return [Number((nanos - rest) / DAY), clock + spellDecimal(rest % 1_000_000_000n, 9).slice(1)];
@@ -30,7 +40,7 @@ function splitDays(nanos: bigint): [days: number, clock: string] {
 const spellDay = (days: number) => new Date(86_400_000 * days).toJSON()?.slice(0, -14) ?? 'NaT';
 
 const timestampIn = (unit: keyof typeof TICKS) => (count: bigint) => {
-  const [days, clock] = splitDays(count * BigInt(TICKS[unit]));
+  const [days, clock] = splitDays(count, unit);
   return `${spellDay(days)} ${clock}`;
 };
 
@@ -49,10 +59,11 @@ const noteOf = ({ key_value_metadata }: FileMetaData, key: string) =>
 function takeSpeller(column: SchemaElement): Speller | undefined {
   const { converted_type: type = '', logical_type: logical, scale = 0 } = column;
   const unit = logical?.type === 'TIME' ? logical.unit : /^TIME_(.+)/.exec(type)?.[1];
-  if (unit) return (count) => splitDays(count * BigInt(TICKS[unit as 'NANOS']))[1];
+  if (unit) return (count) => splitDays(count, unit as 'NANOS')[1];
+  if (column.type === 'FLOAT') return (value) => spellFloat(Number(value));
   if (!/DECIMAL|INTERVAL|BSON|GEO/.test(`${type} ${logical?.type}`)) return undefined;
   Object.assign(column, { converted_type: undefined, logical_type: undefined });
-  return type === 'DECIMAL' ? (value) => spellDecimal(value, scale) : undefined;
+  return type === 'DECIMAL' ? (value) => spellDecimal(BigInt(value), scale) : undefined;
 }
 
 async function findSpellers(metadata: FileMetaData): Promise<Map<string, Speller | undefined>> {
@@ -64,7 +75,7 @@ async function findSpellers(metadata: FileMetaData): Promise<Map<string, Speller
   for (const { name, type } of tableFromIPC(new Uint8Array(Buffer.from(arrow, 'base64'))).schema
     .fields) {
     if (type.typeId !== Type.Duration) continue;
-    spellers.set(name, (count) => splitDays(count * BigInt(TICKS[type.unit])).join(' days '));
+    spellers.set(name, (count) => splitDays(count, type.unit).join(' days '));
   }
   return spellers;
 }
@@ -83,8 +94,9 @@ function spell(value: unknown, key: string, spellers: Map<string, Speller | unde
     const fields = value as Fields;
     for (const name in fields) fields[name] = spell(fields[name], name, spellers);
   }
-  const isCount = typeof value === 'bigint' || Number.isInteger(value);
-  return speller && isCount ? speller(BigInt(value as number)) : value;
+  return speller && (typeof value === 'bigint' || typeof value === 'number')
+    ? speller(value)
+    : value;
 }
 
 /** The records of a Parquet file, with one row group in memory at a time. */

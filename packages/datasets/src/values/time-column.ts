@@ -33,6 +33,8 @@ function timeJoiner(table: Table, columns: readonly number[]): (cells: string[])
   const digits = textsOf(clock[0]).some((text) => /^\d{5,6}$/.test(text)) ? 6 : 4;
   return (cells) => {
     let time = clock.map((column) => cells[column]?.padStart(2, '0')).join('');
+    // A database's times of day come out of pandas as durations.
+    time = time.replace(/^0 days /, '');
     if (/^\d+$/.test(time)) {
       time = isHour ? time.padEnd(4, '0') : time.padStart(digits, '0');
       time = time.replace(/\d\d(?=\d)/g, '$&:');

@@ -1,0 +1,1 @@
+export { isUnixRange } from './values/time-units.ts';
