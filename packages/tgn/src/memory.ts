@@ -59,15 +59,13 @@ export class Memory {
   }
 
   /**
-   * Writes into zeros what a message and an attention key both hold: the partner's h⁰, the event's
-   * features, its direction as `node` saw it, and a gap.
+   * An encounter, which a message and an attention key both hold, is the partner's h⁰ and then these
+   * details: the event's features, its direction as `node` saw it, and a gap. Writes into zeros.
    */
-  writeEncounter(node: number, event: number, gap: number, out: Float32Array, at: number): void {
+  writeDetails(node: number, event: number, gap: number, out: Float32Array, at: number): void {
     const log = this.#log;
-    const features = at + this.#inputs.nodeWidth;
-    const direction = features + log.featureCount;
-    out.set(rowOf(this.states, log.partnerOf(node, event)), at);
-    this.#inputs.writeEvent(log.features, event, out, features);
+    const direction = at + log.featureCount;
+    this.#inputs.writeEvent(log.features, event, out, at);
     if (this.#directed) out[direction] = log.sources[event] === node ? 1 : -1;
     writeGap(gap / this.#inputs.tick, out, direction + 1);
   }
@@ -114,7 +112,14 @@ export class Memory {
     }
     for (const [node, event] of latest) {
       const message = rowOf(this.messages, node).fill(0);
-      this.writeEncounter(node, event, times[event] - this.#times[node], message, 0);
+      message.set(rowOf(this.states, this.#log.partnerOf(node, event)));
+      this.writeDetails(
+        node,
+        event,
+        times[event] - this.#times[node],
+        message,
+        this.states.columns,
+      );
       rowOf(this.previous, node).set(rowOf(this.current, node));
       this.#times[node] = times[event];
     }

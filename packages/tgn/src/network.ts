@@ -1,9 +1,19 @@
 import type { EncoderInputs, PairQueries, Queries, RecentNeighbours } from '@driftgraph/backbone';
 import { type Matrix, selectRows } from '@driftgraph/core';
-import { type Dense, dense, gatherRows, type Parameters, tf, toTensor } from '@driftgraph/tensor';
+import {
+  type Dense,
+  dense,
+  gatherRows,
+  linear,
+  type Parameters,
+  tf,
+  toTensor,
+} from '@driftgraph/tensor';
+import { DistinctNodes } from './distinct.ts';
 import { type Gru, gru } from './gru.ts';
 import type { Memory } from './memory.ts';
-import { type Attention, type Neighbourhoods, temporalAttention } from './temporal-attention.ts';
+import { neighbourhoodsOf } from './neighbourhoods.ts';
+import { type Attention, temporalAttention } from './temporal-attention.ts';
 import { KNOTS, TimeCode } from './time-code.ts';
 
 export interface TgnOptions {
@@ -23,7 +33,6 @@ interface Sources {
   readonly memory: Memory;
 }
 
-const NO_NEIGHBOUR = -1e9;
 /** Adam moves each value alike, which is too slow for a gain that acts on a whole row. */
 const GAIN_SPEED = 10;
 /** The last layer starts this much smaller than the others, so z starts with z⁰'s structure. */
@@ -40,8 +49,6 @@ export class Network {
   readonly #partnerGain: tf.Variable;
   readonly #likenessGain: tf.Variable;
   readonly #layers: Record<'merge' | 'output' | 'pair' | 'logit', Dense>;
-  /** Megabytes at each step, so it is used again. */
-  #encounters = new Float32Array();
 
   constructor(parameters: Parameters, sources: Sources, options: TgnOptions) {
     const { heads, width, dropout } = options;
@@ -79,21 +86,27 @@ export class Network {
   embed(queries: Queries, trainingSeed?: number): tf.Tensor {
     const { inputs, memory } = this.#sources;
     const { merge, output } = this.#layers;
-    const { nodes } = queries;
+    // What depends on the node and not on the time is worked out once for each node.
+    const distinct = new DistinctNodes();
+    const rows = new Int32Array(queries.nodes).map((node) => distinct.rowOf(node));
+    const { nodes } = distinct;
     const atKnots = this.#time.atKnots();
     const features = tf.tensor2d(inputs.nodeRows(nodes), [nodes.length, inputs.nodeWidth]);
-    const startOf = (rows: tf.Tensor) => tf.slice(rows, 0, [-1, inputs.start.columns]);
-    let own: tf.Tensor = toTensor(selectRows(memory.states, nodes));
-    if (trainingSeed !== undefined) own = this.#withFreshMemories(own, nodes, atKnots);
-    const { joined, mean } = this.#attend(
-      own,
-      this.#neighbourhoods(queries),
-      atKnots,
-      trainingSeed,
-    );
+    const startOf = (x: tf.Tensor) => tf.slice(x, 0, [-1, inputs.start.columns]);
+    let states: tf.Tensor = toTensor(selectRows(memory.states, nodes));
+    if (trainingSeed !== undefined) states = this.#withFreshMemories(states, nodes, atKnots);
+    const around = neighbourhoodsOf(queries, this.#sources, this.#neighbourCount);
+    const { joined, mean } = this.#attend({ states, rows }, around, atKnots, trainingSeed);
     const partners = tf.mul(startOf(mean), tf.mul(this.#partnerGain, GAIN_SPEED));
-    const correction = output(tf.relu(merge(tf.concat([joined, own], 1))));
-    return tf.add(tf.add(startOf(features), partners), correction);
+    const [forJoined, forStates] = tf.split(merge.weights, [
+      joined.shape[1] as number,
+      inputs.nodeWidth,
+    ]);
+    const merged = tf.add(
+      linear(joined, forJoined),
+      gatherRows(linear(states, forStates, merge.bias), rows),
+    );
+    return tf.add(tf.add(gatherRows(startOf(features), rows), partners), output(tf.relu(merged)));
   }
 
   /** Each pair's logit: MLP([z_i; z_j; z_i ⊙ z_j]) + gain × z_i·z_j / d. */
@@ -109,7 +122,7 @@ export class Network {
   /** Repeats the updates that the latest events caused, so that the GRU gets a gradient. */
   #withFreshMemories(states: tf.Tensor, nodes: number[], atKnots: tf.Tensor): tf.Tensor {
     const { memory } = this.#sources;
-    const fresh = [...new Set(nodes.filter((node) => memory.isFresh(node)))];
+    const fresh = nodes.filter((node) => memory.isFresh(node));
     if (fresh.length === 0) return states;
     const stored = toTensor(selectRows(memory.current, fresh));
     const changes = tf.sub(this.updatedMemories(fresh, atKnots), stored);
@@ -126,27 +139,5 @@ export class Network {
         new Int32Array(nodes).map((node) => rows.get(node) ?? fresh.length),
       ),
     );
-  }
-
-  #neighbourhoods({ nodes, times }: Queries): Neighbourhoods {
-    const { neighbours, memory } = this.#sources;
-    const [count, width] = [this.#neighbourCount, memory.messages.columns];
-    const size = nodes.length * count * width;
-    if (this.#encounters.length < size) this.#encounters = new Float32Array(size);
-    const encounters = this.#encounters.subarray(0, size).fill(0);
-    const padding = new Float32Array(nodes.length * count).fill(NO_NEIGHBOUR);
-    for (const [query, node] of nodes.entries()) {
-      const earlier = neighbours.countBefore(node, times[query]);
-      for (let i = 0; i < Math.min(count, earlier); i++) {
-        const event = neighbours.eventAt(node, earlier - 1 - i);
-        const gap = times[query] - neighbours.log.times[event];
-        memory.writeEncounter(node, event, gap, encounters, (query * count + i) * width);
-        padding[query * count + i] = 0;
-      }
-    }
-    return {
-      encounters: tf.tensor3d(encounters, [nodes.length, count, width]),
-      padding: tf.tensor3d(padding, [nodes.length, 1, count]),
-    };
   }
 }

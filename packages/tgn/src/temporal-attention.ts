@@ -1,16 +1,10 @@
-import { dense, dropout, type Parameters, tf } from '@driftgraph/tensor';
+import { dense, dropout, gatherRows, type Parameters, tf } from '@driftgraph/tensor';
+import type { Neighbourhoods } from './neighbourhoods.ts';
 import type { TimeCode } from './time-code.ts';
 
-/** Each query's latest events. */
-export interface Neighbourhoods {
-  /** queries × neighbours × the width of an encounter; zeros where there is none. */
-  readonly encounters: tf.Tensor;
-  /** queries × 1 × neighbours: 0, or hugely negative where there is none. */
-  readonly padding: tf.Tensor;
-}
-
 export type Attention = (
-  own: tf.Tensor,
+  /** The states of the different nodes, and each query's row among them. */
+  own: { states: tf.Tensor; rows: Int32Array },
   neighbourhoods: Neighbourhoods,
   atKnots: tf.Tensor,
   dropoutSeed?: number,
@@ -34,7 +28,7 @@ const swapFirstAxes = (x: tf.Tensor) => tf.transpose(x, [1, 0, 2]);
 
 /**
  * Multi-head attention over each query's own events. As q·(Kx) = (Kᵀq)·x and Σ a(Vx) = V(Σ ax),
- * the key and value weights are applied once for a query, and not once for each of its events.
+ * the key and value weights are applied once for a node and for a query, and not for each event.
  */
 export function temporalAttention(
   parameters: Parameters,
@@ -50,7 +44,8 @@ export function temporalAttention(
 
   return (own, { encounters, padding }, atKnots, dropoutSeed) => {
     const keys = byHead(tf.mul(keyWeights(atKnots), headWidth ** -0.5));
-    const probes = swapFirstAxes(tf.matMul(byHead(query(own)), keys, false, true));
+    const ofNodes = tf.matMul(byHead(query(own.states)), keys, false, true);
+    const probes = gatherRows(swapFirstAxes(ofNodes), own.rows);
     let shares = tf.softmax(tf.add(tf.matMul(probes, encounters, false, true), padding));
     if (dropoutSeed !== undefined) shares = dropout(shares, rate, dropoutSeed);
     const mixed = swapFirstAxes(tf.matMul(shares, encounters));
