@@ -89,6 +89,16 @@ importers:
       '@driftgraph/trend':
         specifier: workspace:^
         version: link:../packages/trend
+    devDependencies:
+      '@types/d3-array':
+        specifier: ^3.2.2
+        version: 3.2.2
+      d3-array:
+        specifier: ^3.2.5
+        version: 3.2.5
+      mathjs:
+        specifier: ^15.3.0
+        version: 15.3.0
 
   examples:
     dependencies:

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { median } from 'd3-array';
 
 export const CLI: string = fileURLToPath(
   new URL('../packages/cli/bin/driftgraph.js', import.meta.url),
@@ -28,11 +29,6 @@ export async function secondsOf(work: () => unknown): Promise<number> {
   const began = performance.now();
   await work();
   return (performance.now() - began) / 1000;
-}
-
-function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 /** Takes each measurement in turn, round after round, so that all meet the same machine. Returns medians. */

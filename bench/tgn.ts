@@ -1,5 +1,6 @@
 // TGN's training rate on Wikipedia, beside PyTorch Geometric's, at the peer's sizes.
-import { randomStart, resolveSettings, splitByTime, train } from '@driftgraph/backbone';
+import { splitByTime, train } from '@driftgraph/backbone';
+import { randomStart, resolveSettings } from '@driftgraph/backbone/internal';
 import { readEvents } from '@driftgraph/datasets';
 import { tgn } from '@driftgraph/tgn';
 import { alternate, dataPath, runPeer } from './harness.ts';

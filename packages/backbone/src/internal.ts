@@ -2,5 +2,6 @@ export { type BackboneInput, checkBackbone, isBackbone } from './check-backbone.
 export { CHUNK_SIZE, countChunks } from './chunks.ts';
 export { extraLossOf } from './extra-loss.ts';
 export { checkStart, FIT_BACKBONE_OPTIONS, finalEmbeddings, randomStart } from './fit-backbone.ts';
+export { DistinctNodes } from './neural/distinct-nodes.ts';
 export { resolveSettings } from './settings.ts';
 export { TRAINING_OPTIONS } from './training-settings.ts';

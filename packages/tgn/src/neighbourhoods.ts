@@ -1,7 +1,7 @@
 import type { Queries, RecentNeighbours } from '@driftgraph/backbone';
+import { DistinctNodes } from '@driftgraph/backbone/internal';
 import { createMatrix, rowOf } from '@driftgraph/core';
 import { gatherRows, tf, toTensor } from '@driftgraph/tensor';
-import { DistinctNodes } from './distinct.ts';
 import type { Memory } from './memory.ts';
 
 /** Each query's latest events. */

@@ -1,4 +1,5 @@
 import type { EncoderInputs, PairQueries, Queries, RecentNeighbours } from '@driftgraph/backbone';
+import { DistinctNodes } from '@driftgraph/backbone/internal';
 import { type Matrix, selectRows } from '@driftgraph/core';
 import {
   type Dense,
@@ -9,7 +10,6 @@ import {
   tf,
   toTensor,
 } from '@driftgraph/tensor';
-import { DistinctNodes } from './distinct.ts';
 import { type Gru, gru } from './gru.ts';
 import type { Memory } from './memory.ts';
 import { neighbourhoodsOf } from './neighbourhoods.ts';

@@ -1,4 +1,5 @@
 import type { EncoderInputs, Queries, RecentNeighbours } from '@driftgraph/backbone';
+import { DistinctNodes } from '@driftgraph/backbone/internal';
 import { deriveSeed, Random } from '@driftgraph/core';
 import { type Dense, dense, gatherRows, type Parameters, tf } from '@driftgraph/tensor';
 
@@ -49,17 +50,15 @@ export class HawkesNetwork {
     const far = this.#sampleHistories(near, deriveSeed(seed, 1));
 
     // Each different node is projected once, however often it was sampled.
-    const rowOfNode = new Map<number, number>();
+    const distinct = new DistinctNodes();
     const rowsOf = ({ nodes }: Queries) =>
-      new Int32Array(nodes).map(
-        (node) => rowOfNode.get(node) ?? rowOfNode.set(node, rowOfNode.size).size - 1,
-      );
+      new Int32Array(nodes).map((node) => distinct.rowOf(node));
     const featuresOf = (nodes: number[]) =>
       tf.tensor2d(inputs.nodeRows(nodes), [nodes.length, inputs.nodeWidth]);
     const [ownRows, nearRows] = [rowsOf(queries), rowsOf(near)];
-    const baseCount = rowOfNode.size;
+    const baseCount = distinct.nodes.length;
     const farRows = rowsOf(far);
-    const features = featuresOf([...rowOfNode.keys()]);
+    const features = featuresOf(distinct.nodes);
     const [base, history] = [base1(tf.slice(features, 0, baseCount)), history1(features)];
 
     const firstLayer = (rows: Int32Array, historyRows: Int32Array, { ages }: Histories) =>

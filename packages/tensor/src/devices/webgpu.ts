@@ -38,7 +38,7 @@ async function catchPoll({ queue }: GPUDevice): Promise<() => void> {
 }
 
 /** The backend's own `dataSync` draws on a canvas, which Node lacks. DECRL clusters within a step. */
-function mendReadSync(backend: WebGpuBackend, poll: () => void): void {
+function patchReadSync(backend: WebGpuBackend, poll: () => void): void {
   const { device, tensorMap } = backend;
   const stock = backend.readSync.bind(backend);
   backend.readSync = (dataId) => {
@@ -63,7 +63,7 @@ function mendReadSync(backend: WebGpuBackend, poll: () => void): void {
 }
 
 /** The backend's own binds all of the terms at once, and WebGPU allows only eight buffers. */
-function mendAddN(): void {
+function patchAddN(): void {
   tf.unregisterKernel('AddN', 'webgpu');
   tf.registerKernel({
     kernelName: 'AddN',
@@ -119,7 +119,7 @@ async function start(): Promise<void> {
   loadBackend('@tensorflow/tfjs-backend-webgpu');
   if (!(await tf.setBackend('webgpu'))) throw new Error('its backend did not start');
   const backend = tf.backend() as WebGpuBackend;
-  mendReadSync(backend, await catchPoll(backend.device));
-  mendAddN();
+  patchReadSync(backend, await catchPoll(backend.device));
+  patchAddN();
   checkAtEachRead(backend);
 }

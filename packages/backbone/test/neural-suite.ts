@@ -1,15 +1,6 @@
-import {
-  predictLinks,
-  randomStart,
-  resolveSettings,
-  scoreLinks,
-  splitByTime,
-  train,
-} from '@driftgraph/backbone';
+import { scoreLinks, splitByTime, train } from '@driftgraph/backbone';
+import { randomStart, resolveSettings } from '@driftgraph/backbone/internal';
 import { createMatrix, Random } from '@driftgraph/core';
-import { plantedGraph } from '@driftgraph/datasets';
-import { scoreClustering } from '@driftgraph/eval';
-import { htne } from '@driftgraph/htne';
 import {
   createBatch,
   createSampler,
@@ -17,16 +8,17 @@ import {
   graphFromEvents,
   TemporalGraph,
 } from '@driftgraph/temporal-graph';
-import { tf } from '@driftgraph/tensor';
-import { fitTgc } from '@driftgraph/tgc';
-import { tgn } from '@driftgraph/tgn';
-import { trend } from '@driftgraph/trend';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 
-const NEURAL = [
-  tgn({ width: 8, neighbours: 3 }),
-  trend({ width: 8, neighbours: 3, dynamicsWeight: 1, adaptationWeight: 0.3 }),
-];
+function randomGraph(nodes, length, directed = false) {
+  const random = new Random(1);
+  const events = Array.from({ length }, (_, time) => ({
+    source: time % nodes,
+    target: (time + 1 + random.below(nodes - 1)) % nodes,
+    time,
+  }));
+  return graphFromEvents(events, { directed });
+}
 
 async function create(backbone, graph, given = {}) {
   const settings = resolveSettings(graph, backbone, 'default', given);
@@ -44,7 +36,7 @@ async function create(backbone, graph, given = {}) {
 
 /** A small directed graph with two features on each node and event, as `unit` × a normal draw. */
 function withFeatures(unit = 1) {
-  const { graph } = plantedGraph({ nodes: 12, events: 60, communities: 2, directed: true });
+  const graph = randomGraph(12, 60, true);
   const random = new Random(1);
   const draw = (rows) =>
     createMatrix(
@@ -64,7 +56,8 @@ async function embed(backbone, graph) {
 
 const farthest = (a, b) => Math.max(...a.map((value, i) => Math.abs(value - b[i])));
 
-describe.each(NEURAL.map((backbone) => [backbone.name, backbone]))('%s', (_name, backbone) => {
+/** What TGN and TREND must do beyond the conformance suite. */
+export function testNeuralBackbone(backbone, tf) {
   test("each parameter's gradient, with an extra loss, agrees with finite differences", async () => {
     const graph = withFeatures();
     const { encoder } = await create(backbone, graph, { batchSize: 10 });
@@ -113,7 +106,7 @@ describe.each(NEURAL.map((backbone) => [backbone.name, backbone]))('%s', (_name,
   });
 
   test('1,000 steps leak no tensors, and disposal frees the rest', async () => {
-    const { graph } = plantedGraph({ nodes: 10, events: 100, communities: 2 });
+    const graph = randomGraph(10, 100);
     const before = tf.memory().numTensors;
     const { encoder, settings } = await create(backbone, graph, { batchSize: 2, epochs: 10 });
     const held = tf.memory().numTensors;
@@ -134,64 +127,12 @@ describe.each(NEURAL.map((backbone) => [backbone.name, backbone]))('%s', (_name,
     ).toBeGreaterThan(1e-3);
   });
 
-  test('fitTgc finds planted communities with it, and updates the model', async () => {
-    const { graph, labels } = plantedGraph({ nodes: 90, events: 1500, communities: 3 });
-    const model = await fitTgc(graph, {
-      backbone,
-      clusters: 3,
-      dimensions: 16,
-      epochs: 2,
-      threads: 1,
-    });
-    const truth = graph.ids.map((id) => labels.get(id));
-    expect(scoreClustering(truth, model.assignments).nmi).toBeGreaterThan(0.95);
-    const friends = graph.ids.filter((id) => labels.get(id) === '0').slice(0, 8);
-    const events = friends.map((target, i) => ({ source: 'new', target, time: 1500 + i }));
-    await model.update(graphFromEvents(events), { threads: 1 });
-    expect(model.clusterOf('new')).toBe(model.clusterOf(friends[0]));
+  test('scoring links leaves the encoder as it was', async () => {
+    const split = splitByTime(randomGraph(20, 400));
+    const { encoder, settings } = await create(backbone, split.training, { epochs: 1 });
+    await train(encoder, split.training, { settings, threads: 1 });
+    const scores = await scoreLinks(encoder, split, { candidates: 1 });
+    expect(await scoreLinks(encoder, split, { candidates: 1 })).toEqual(scores);
+    encoder.dispose();
   });
-});
-
-describe.each([htne(), ...NEURAL].map((backbone) => [backbone.name, backbone]))(
-  '%s',
-  (_name, backbone) => {
-    test('on events drawn at random, average precision is at chance, and the same twice', async () => {
-      const { graph } = plantedGraph({ nodes: 50, events: 4000, communities: 1 });
-      const split = splitByTime(graph);
-      const { encoder, settings } = await create(backbone, split.training, { epochs: 2 });
-      await train(encoder, split.training, { settings, threads: 1 });
-      const scores = await scoreLinks(encoder, split, { candidates: 1 });
-      expect(Math.abs(scores.test.averagePrecision - 0.5)).toBeLessThan(0.05);
-      expect(await scoreLinks(encoder, split, { candidates: 1 })).toEqual(scores);
-      encoder.dispose();
-    });
-  },
-);
-
-test('TGN learns from event features who comes back', async () => {
-  // In each round half of the users get a good item, and only those return for the prize.
-  const random = new Random(2);
-  const events = [];
-  for (let round = 0; round < 60; round++) {
-    for (let item = 0; item < 20; item++) {
-      const good = random.below(2);
-      events.push({ source: 'critic', target: `item${item}`, time: 2 * round, features: [good] });
-      if (good)
-        events.push({ source: 'buyer', target: `item${item}`, time: 2 * round + 1, features: [0] });
-    }
-  }
-  const aucOf = async (given) => {
-    const options = {
-      backbone: tgn({ width: 16, neighbours: 2 }),
-      batchSize: 10,
-      epochs: 2,
-      horizon: 1,
-      learningRate: 0.01,
-    };
-    const start = ({ nodeCount }) => randomStart(nodeCount, 0, 8);
-    return (await predictLinks(graphFromEvents(given), { ...options, start, candidates: 1 })).test
-      .auc;
-  };
-  const blind = await aucOf(events.map((event) => ({ ...event, features: undefined })));
-  expect(await aucOf(events)).toBeGreaterThan(blind + 0.1);
-});
+}
