@@ -65,6 +65,9 @@ importers:
       '@driftgraph/eval':
         specifier: workspace:^
         version: link:../packages/eval
+      '@driftgraph/forecast':
+        specifier: workspace:^
+        version: link:../packages/forecast
       '@driftgraph/htne':
         specifier: workspace:^
         version: link:../packages/htne
@@ -255,9 +258,9 @@ importers:
       '@driftgraph/embed':
         specifier: workspace:^
         version: link:../embed
-      '@driftgraph/eval':
+      '@driftgraph/forecast':
         specifier: workspace:^
-        version: link:../eval
+        version: link:../forecast
       '@driftgraph/kernels':
         specifier: workspace:^
         version: link:../kernels
@@ -273,13 +276,13 @@ importers:
       d3-array:
         specifier: ^3.2.5
         version: 3.2.5
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
     devDependencies:
       '@driftgraph/datasets':
         specifier: workspace:^
         version: link:../datasets
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../eval
       '@types/d3-array':
         specifier: ^3.2.2
         version: 3.2.2
@@ -314,6 +317,40 @@ importers:
       flatqueue:
         specifier: ^3.1.0
         version: 3.1.0
+
+  packages/forecast:
+    dependencies:
+      '@driftgraph/backbone':
+        specifier: workspace:^
+        version: link:../backbone
+      '@driftgraph/core':
+        specifier: workspace:^
+        version: link:../core
+      '@driftgraph/eval':
+        specifier: workspace:^
+        version: link:../eval
+      '@driftgraph/kernels':
+        specifier: workspace:^
+        version: link:../kernels
+      '@driftgraph/store':
+        specifier: workspace:^
+        version: link:../store
+      '@driftgraph/temporal-graph':
+        specifier: workspace:^
+        version: link:../temporal-graph
+      d3-array:
+        specifier: ^3.2.5
+        version: 3.2.5
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+    devDependencies:
+      '@driftgraph/datasets':
+        specifier: workspace:^
+        version: link:../datasets
+      '@types/d3-array':
+        specifier: ^3.2.2
+        version: 3.2.2
 
   packages/htne:
     dependencies:
@@ -376,6 +413,9 @@ importers:
       '@driftgraph/eval':
         specifier: workspace:^
         version: link:../eval
+      '@driftgraph/forecast':
+        specifier: workspace:^
+        version: link:../forecast
       '@driftgraph/htne':
         specifier: workspace:^
         version: link:../htne

@@ -12,6 +12,11 @@ export {
   randomStart,
 } from './fit-backbone.ts';
 export { GradientPass, type RowGradient } from './gradient-pass.ts';
+export type { LinkScores, PairScores } from './links/link-scores.ts';
+export { type LinkOptions, type LinkResult, predictLinks } from './links/predict-links.ts';
+export type { ScoreLinksOptions, SplitScores } from './links/protocol.ts';
+export { scoreLinks } from './links/score-links.ts';
+export { splitByTime, type TimeSplit } from './links/time-split.ts';
 export type {
   LossTerm,
   SourceChunk,
@@ -28,15 +33,6 @@ export {
   scoreInChunks,
 } from './neural/queries.ts';
 export { RecentNeighbours } from './neural/recent-neighbours.ts';
-export { type LinkOptions, type LinkResult, predictLinks } from './predict-links.ts';
 export type { SampleView } from './sample-view.ts';
-export {
-  type LinkScores,
-  type PairScores,
-  type ScoreLinksOptions,
-  type SplitScores,
-  scoreLinks,
-} from './score-links.ts';
 export { resolveSettings, type TrainingSettings } from './settings.ts';
-export { splitByTime, type TimeSplit } from './time-split.ts';
 export { type Objective, type TrainingLog, type TrainOptions, train } from './train.ts';

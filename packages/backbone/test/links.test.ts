@@ -138,6 +138,7 @@ test('an oracle scores 1, as no negative is a real event, and a constant scores 
     ...perfect,
     mrr: 1,
     historical: perfect,
+    pastPairs: perfect,
   });
   const constant = (await scoring(() => 0)).test;
   expect(constant).toMatchObject({ ...chance, historical: chance });
@@ -167,6 +168,23 @@ test('a two-sided graph draws every negative from its targets, in training too',
   }));
   expect((await predictLinks(graph, { backbone })).twoSided).toBe(true);
   expect(new Set(negatives.map((node) => graph.ids[node].slice(0, 4)))).toEqual(new Set(['item']));
+});
+
+test('the sides are decided from the training events alone', async () => {
+  const rows = randomRows(100, { prefix: 'item' });
+  const crossed = graphOf([...rows, [rows[0][1], rows[0][0], 100]]);
+  expect((await predictLinks(crossed, { backbone: fixed(() => ({})) })).twoSided).toBe(true);
+});
+
+test('among all candidates, the other true targets of that time are no rivals', async () => {
+  // A user meets items 0 to 5 in training, and then items 3 and 4 at once. A higher item scores more.
+  const rows = [0, 1, 2, 3, 4, 5].map((item) => ['user', `item${item}`, item]);
+  const graph = graphOf([...rows, ['new', 'item0', 6], ['user', 'item3', 7], ['user', 'item4', 7]]);
+  const score = ({ targets }) => targets.map((node) => Number(graph.ids[node].slice(4)));
+  const options = { backbone: fixed(() => ({ score })), candidates: 'all', split: [6, 1, 2] };
+  const { validation, test } = await predictLinks(graph, options);
+  expect(test).toMatchObject({ events: 2, mrr: 1 / 2, newNodes: undefined });
+  expect(validation.newNodes).toMatchObject({ events: 1, mrr: 1 / 6 });
 });
 
 test('a score that is not a number is an error', async () => {

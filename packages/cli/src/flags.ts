@@ -138,7 +138,10 @@ export function addResumeFlags(command: Command): Command {
 export function addBackboneFlags(command: Command): Command {
   return command
     .optionsGroup('Model:')
-    .option('--backbone <name>', 'htne (the default), tgn, trend, or the path of your own module')
+    .option(
+      '--backbone <name>',
+      'htne (the default for clustering), tgn, trend, or the path of your own module',
+    )
     .option('--backbone-options <json>', 'for the backbone, such as \'{"heads": 4}\'', jsonObject)
     .option('--dimensions <d>', 'the width of the embedding', wholeNumber())
     .option('--start <file>', 'a starting embedding, in any form that --features takes')

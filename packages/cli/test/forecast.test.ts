@@ -62,7 +62,9 @@ test('training names the protocol of each score, beside counting, and writes eac
 
 test('a new process forecasts by name, with the facts behind each answer', async () => {
   const { stdout } = await driftgraph(...ask, 'Chile', '--object', 'Peru', '--top', 1);
-  expect(stdout).toMatch(/visit +9\d\.\d% +10 +2024-03-19T09:00:00Z: Chile \| visit \| Peru/);
+  expect(stdout).toMatch(
+    /visit( +(9\d|100)\.\d%){2} +10 +2024-03-19T09:00:00Z: Chile \| visit \| Peru/,
+  );
   expect(stdout).not.toContain('host');
 });
 
@@ -82,6 +84,69 @@ test('newer facts may bring new entities', async () => {
     after: '2024-03-20',
     predictions: [{ name: 'host' }, {}],
   });
+});
+
+test('a file of queries is answered row by row, and a bad name spoils only its own row', async () => {
+  writeFileSync(inFolder('queries.csv'), 'Subject,relation,object\nChile,,\n,host,\nChili,,\n');
+  const asked = ['forecast', 'predict', run, '--queries', inFolder('queries.csv'), '--json'];
+  const { code, stdout } = await outcomeOf(startDriftgraph(...asked, '--top', 1));
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout).queries).toMatchObject([
+    { subject: 'Chile', predictions: [{ name: 'visit | Peru' }] },
+    { relation: 'host', predictions: [{ name: 'Peru | =Chad' }] },
+    { predictions: [], error: expect.stringContaining('"Chile"') },
+  ]);
+});
+
+test('an update keeps the new facts, once, and the files of the training', async () => {
+  const newer = writeFacts('update.csv', ['Fiji,host,Peru,2024-03-20']);
+  const out = inFolder('updated');
+  expect(await driftgraphJson('update', run, newer, '--out', out)).toMatchObject({
+    facts: 21,
+    newEvents: 1,
+    newNodes: 1,
+  });
+  expect(await driftgraphJson('update', out, newer)).toMatchObject({
+    facts: 21,
+    newEvents: 0,
+    moved: 0,
+  });
+  expect(readdirSync(out)).toEqual(readdirSync(run));
+  const { after, predictions } = await driftgraphJson(
+    'forecast',
+    'predict',
+    out,
+    '--subject',
+    'Fiji',
+  );
+  expect([after, predictions[0].name]).toEqual(['2024-03-20', 'host | Peru']);
+});
+
+test('a log of events is trained on, asked and scored, and its rows keep their order', async () => {
+  const log = inFolder('log');
+  const calls = Array.from({ length: 600 }, (_, at) => `p${at % 12},q${at % 12},${at},call ${at}`);
+  writeFileSync(inFolder('calls.csv'), ['from,to,time,note', ...calls].join('\n'));
+  expect(
+    await driftgraphJson('forecast', 'train', inFolder('calls.csv'), '--every', 24, '--out', log),
+  ).toMatchObject({
+    events: 600,
+    test: { mrr: 1 },
+  });
+  const { stdout } = await driftgraph('forecast', 'predict', log, '--subject', 'p3', '--ahead', 2);
+  expect(stdout).toMatch(/^From 599 to 647: p3 \| \?\n\nobject +if one happens +at all.*\nq3 /);
+
+  writeFileSync(inFolder('new.csv'), 'from,to,time,note\np1,q7,601,=odd\np0,q0,600,usual');
+  const score = ['forecast', 'score', log, inFolder('new.csv'), '--out'];
+  expect((await driftgraphJson(...score, inFolder('scored'))).mostSurprising[0].row).toBe(1);
+  expect(linesOf('scored', 'surprise.csv')).toEqual([
+    'from,to,time,note,surprise',
+    expect.stringMatching(/^p1,q7,601,'=odd,\d+\.?\d*$/),
+    expect.stringMatching(/^p0,q0,600,usual,\d\.?\d*$/),
+  ]);
+  expect(await refusalOf(...score, log, '--force')).toContain('holds a model');
+  expect(await refusalOf('forecast', 'predict', log, '--relation', 'call')).toContain(
+    'no relations',
+  );
 });
 
 test('an export holds the embeddings and memberships, and never replaces a model', async () => {

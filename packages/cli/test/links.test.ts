@@ -25,14 +25,26 @@ test.each(['htne', example('dot-product.js'), example('history-mixer.js')])(
     const result = await driftgraphJson('links', events, '--backbone', backbone);
     expect(result).toMatchObject({ trainingEvents: 700, events: 150, twoSided: true });
     expect(Math.min(result.averagePrecision, result.auc)).toBeGreaterThan(0.8);
+    expect(result.forecaster.test.seenPairs).toEqual(result.seenPairs);
   },
 );
 
 test('links prints a table with the baseline, and keeps its record in --out', async () => {
   const out = join(folder, 'run');
   const { stdout } = await driftgraph('links', events, '--out', out);
+  expect(stdout).toMatch(/^test +forecaster +\d+\.\d%/m);
   expect(stdout).toMatch(/^test +seen pairs +\d+\.\d%/m);
   expect(JSON.parse(readFileSync(join(out, 'run.json'), 'utf8')).results.events).toBe(150);
+});
+
+test('links takes a split, and ranks among all candidates', async () => {
+  const flags = ['--split', '80,10,10', '--candidates', 'all', '--horizon', 1];
+  const result = await driftgraphJson('links', events, ...flags);
+  expect(result).toMatchObject({ trainingEvents: 800, events: 100 });
+  // A user alternates between two items: the baseline ties them, and the forecaster knows the turn.
+  expect(result.seenPairs.mrr).toBeCloseTo(1 / 1.5);
+  expect(result.mrr).toBeGreaterThan(0.95);
+  expect(await refusalOf('links', events, '--split', '80,20')).toContain('three numbers');
 });
 
 test('links starts from a file as cluster does, or from random rows', async () => {

@@ -1,17 +1,18 @@
+import { InputError } from '@driftgraph/core';
+import type { Queries, Timeline } from '@driftgraph/forecast/internal';
 import {
   gatherRows,
   normalise,
   type Parameters,
   segmentSum,
   sparseProduct,
-  stopGradient,
   tf,
+  toTensor,
 } from '@driftgraph/tensor';
-import type { Encode, Head, Logits, Prior } from './head.ts';
+import type { Encode, Head } from './head.ts';
 import { Numbering } from './numbering.ts';
-import { mirrorsOf, type Queries } from './queries.ts';
 import type { Task } from './settings.ts';
-import type { Timeline } from './timeline.ts';
+import type { Shortlists } from './shortlists.ts';
 
 const SNAPSHOTS = 4;
 export const MOST_ANALOGUES = 2048;
@@ -22,27 +23,20 @@ const HALF_WEIGHT = 0.05;
 /** A rarer answer is lifted as one of this chance is. */
 const LEAST_CHANCE = 1e-3;
 
-/** Every `stride`th of the events just before a snapshot. A stride of 2 skips the inverses. */
-function recentEvents({ offsets }: Timeline, snapshot: number, stride: number): Int32Array {
+/** The events just before a snapshot, latest first. */
+function recentEvents({ offsets }: Timeline, snapshot: number): Int32Array {
   const end = offsets[snapshot];
-  const count = (end - offsets[Math.max(snapshot - SNAPSHOTS, 0)]) / stride;
-  return new Int32Array(Math.min(count, MOST_ANALOGUES)).map(
-    (_, back) => end - stride * (back + 1),
-  );
+  const count = end - offsets[Math.max(snapshot - SNAPSHOTS, 0)];
+  return new Int32Array(Math.min(count, MOST_ANALOGUES)).map((_, back) => end - back - 1);
 }
 
 /**
- * Adds DECRL's part to a prior. Recent events vote for their answers, each by how like the query
+ * Corrects the forecaster. Recent events vote for their answers, each by how like the query
  * it is in DECRL's vectors: what a president did yesterday, a minister may do today. An answer
- * rises as far as its share of the votes exceeds its chance under the prior.
+ * rises as far as its share of the votes exceeds its chance.
  */
-export function withAnalogues(
-  prior: Prior,
-  parameters: Parameters,
-  timeline: Timeline,
-  task: Task,
-): Head {
-  const { graph, relations, relationCount } = timeline;
+export function analogueHead(parameters: Parameters, timeline: Timeline, task: Task): Head {
+  const { graph, relations } = timeline;
   const logSharpness = parameters.create('analogues.sharpness', [1], Math.log(STARTING_SHARPNESS));
   const fading = Array.from({ length: SNAPSHOTS }, (_, age) => -0.5 * age);
   const ageOffsets = parameters.create('analogues.ages', [SNAPSHOTS, 1], fading);
@@ -73,26 +67,24 @@ export function withAnalogues(
     return tf.exp(tf.add<tf.Tensor2D>(likeness, offsets));
   }
 
-  /** The facts vote on the forward relations, and the query (o, ?, s) supplies their inverses. */
-  function relationShares(queries: Queries, encode: Encode): tf.Tensor {
-    const facts = recentEvents(timeline, queries.snapshot, 2);
-    const answers = facts.map((event) => relations[event]);
-    const votes = tf.transpose(segmentSum(votesOf(facts, queries, encode), answers, relationCount));
-    const both = tf.concat([votes, gatherRows(votes, mirrorsOf(queries))], 1);
-    return tf.div(both, tf.add(tf.sum(both, 1, true), HALF_WEIGHT));
-  }
-
-  function entityShares(queries: Queries, encode: Encode, logits: Logits): tf.Tensor {
-    const events = recentEvents(timeline, queries.snapshot, 1);
-    const objects = new Numbering();
-    const answers = objects.rowsOf(events.map((event) => graph.targets[event]));
-    const votes = segmentSum(votesOf(events, queries, encode), answers, objects.items.length);
-    const [rows, columns] = logits.values.shape;
+  /** Each shortlisted answer's share of its query's votes. */
+  function sharesOf(
+    queries: Queries,
+    encode: Encode,
+    { candidates, logits }: Shortlists,
+  ): tf.Tensor {
+    const events = recentEvents(timeline, queries.snapshot);
+    const answers = new Numbering();
+    const voted = answers.rowsOf(
+      events.map((event) => (task === 'relation' ? relations : graph.targets)[event]),
+    );
+    const votes = segmentSum(votesOf(events, queries, encode), voted, answers.items.length);
+    const { rows, columns } = logits;
     const [from, to]: number[][] = [[], []];
-    const places = new Map(objects.items.map((object, place) => [object, place]));
+    const places = new Map(answers.items.map((answer, place) => [answer, place]));
     for (let row = 0; row < rows; row++) {
-      logits.shortlist?.entitiesOf(row).forEach((entity, column) => {
-        const place = places.get(entity);
+      candidates[row].forEach((candidate, column) => {
+        const place = places.get(candidate);
         if (place === undefined) return;
         from.push(place * rows + row);
         to.push(row * columns + column);
@@ -104,14 +96,15 @@ export function withAnalogues(
     return tf.div(tf.reshape(listed, [rows, columns]), totals);
   }
 
-  const sharesOf = task === 'relation' ? relationShares : entityShares;
-  return (queries, encode, drop) => {
-    const logits = prior(queries, drop);
-    if (!encode) return logits;
-    // Trained together, the prior leans on the analogues, and the two are no better than it alone.
-    const fixed = stopGradient(logits.values);
-    const chances = tf.add(tf.softmax(fixed), LEAST_CHANCE);
-    const lift = tf.log(tf.add(tf.div(sharesOf(queries, encode, logits), chances), 1));
-    return { ...logits, values: tf.add(fixed, tf.mul(lift, power)), prior: logits.values };
+  return ({ shortlists, ...queries }, encode) => {
+    if (!shortlists) {
+      throw new InputError(
+        "The default preset corrects a forecaster, so only fitDecrl trains it. Use preset: 'paper'.",
+      );
+    }
+    const logits = toTensor(shortlists.logits);
+    const chances = tf.add(tf.exp(logits), LEAST_CHANCE);
+    const lift = tf.log(tf.add(tf.div(sharesOf(queries, encode, shortlists), chances), 1));
+    return tf.add(logits, tf.mul(lift, power));
   };
 }

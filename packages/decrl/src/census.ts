@@ -1,11 +1,12 @@
 import type { Matrix, RunOptions } from '@driftgraph/core';
 import { spectral } from '@driftgraph/embed';
+import type { Timeline } from '@driftgraph/forecast/internal';
 import { TemporalGraph } from '@driftgraph/temporal-graph';
 import { startByDegree } from './encoder/base-tables.ts';
 import { clusterGlobally } from './encoder/global-graph.ts';
 import { placeEntities } from './origins.ts';
+import { presetOf } from './presets.ts';
 import type { Settings } from './settings.ts';
-import type { Timeline } from './timeline.ts';
 
 /** What is counted once, from the training events and their inverses. */
 export interface Census {
@@ -39,9 +40,10 @@ export async function takeCensus(
   timeline: Timeline,
   end: number,
   settings: Settings,
-  run: RunOptions,
+  { seed, threads, onProgress, signal }: RunOptions,
 ): Promise<{ census: Census; clusters: number; start: Matrix }> {
-  const { dimensions, preset, without } = settings;
+  const { dimensions, without } = settings;
+  const run = { seed, threads, onProgress, signal };
   const { graph, degrees, placeOf } = trainingGraph(timeline, end);
   const relationCounts = new Int32Array(2 * timeline.relationCount);
   for (let event = 0; event < graph.eventCount; event++)
@@ -51,7 +53,7 @@ export async function takeCensus(
   const globalClusters = placeOf.map((place) => labels[place] ?? -1);
 
   const start = startByDegree(degrees, dimensions, run.seed ?? 0);
-  if (preset === 'default' && !without.includes('decrl')) {
+  if (presetOf(settings).placesEntities && !without.includes('decrl')) {
     const positions = await spectral(graph, { ...run, dimensions, regularisation: 0.5 });
     placeEntities(start, positions, placeOf);
   }

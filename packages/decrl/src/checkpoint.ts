@@ -1,7 +1,8 @@
 import type { State } from '@driftgraph/core';
-import type { Epoch } from './train.ts';
+import type { Epoch } from '@driftgraph/forecast';
+import type { WeightsMetadata } from '@driftgraph/forecast/internal';
 
-/** How far training has come. */
+/** How far DECRL's training has come. */
 export interface Position {
   /** Those that are finished. */
   readonly epochs: Epoch[];
@@ -11,15 +12,25 @@ export interface Position {
   lastGain: { epoch: number; mrr: number };
 }
 
+export const START: Position = {
+  epochs: [],
+  current: { done: 0, loss: 0, seconds: 0 },
+  best: { epoch: 0, mrr: -1 },
+  lastGain: { epoch: 0, mrr: -1 },
+};
+
 /** A run between two steps, as JSON and arrays. */
 export interface DecrlCheckpoint {
-  readonly meta: Position;
-  /** Adam's moments, and the `latest`, `average` and `best` weights nested under those names. */
+  readonly meta: Position & {
+    /** Once it is trained, which comes first. */
+    readonly forecaster?: WeightsMetadata & { epochs: Epoch[]; bestEpoch: number };
+  };
+  /** The forecaster's weights, Adam's moments, and DECRL's `latest`, `average` and `best` weights. */
   readonly state: State;
 }
 
 export interface CheckpointOptions {
-  /** Called at intervals during training, at its end, and when the signal aborts it. */
+  /** Called after the forecaster's training, at intervals in DECRL's, at its end, and on an abort. */
   onCheckpoint?: (checkpoint: DecrlCheckpoint) => void | Promise<void>;
   /** Default 60. */
   checkpointSeconds?: number;

@@ -1,17 +1,42 @@
-import { checkInteger, createPacer, type RunOptions, type State } from '@driftgraph/core';
-import type { FactSplits, Facts } from '@driftgraph/temporal-graph';
+import {
+  checkInteger,
+  checkOptions,
+  createPacer,
+  InputError,
+  type OptionNames,
+  RUN_OPTIONS,
+  type RunOptions,
+  type State,
+  show,
+} from '@driftgraph/core';
+import type { Calibration, Epoch } from '@driftgraph/forecast';
+import {
+  type Periods,
+  Predictor,
+  type Queries,
+  type Ranks,
+  rankFacts,
+  restoreWeights,
+  type Scores,
+  saveWeights,
+  scorersOf,
+  scoresOf,
+  splitFacts,
+  type Training,
+  trainForecaster,
+  watchCalibration,
+} from '@driftgraph/forecast/internal';
+import { type FactSplits, Facts } from '@driftgraph/temporal-graph';
 import { type DeviceOptions, useDevice } from '@driftgraph/tensor';
 import { takeCensus } from './census.ts';
-import type { CheckpointOptions } from './checkpoint.ts';
-import { type Ranker, type Ranks, rankFacts, type Scores, scoresOf } from './evaluate.ts';
-import { createHistory } from './history/history.ts';
+import { type CheckpointOptions, type DecrlCheckpoint, START } from './checkpoint.ts';
+import { allQueries, shortlistedQueries } from './lessons.ts';
 import { DecrlModel } from './model.ts';
 import { Network } from './network.ts';
-import { batchesAt } from './queries.ts';
-import { resolveSettings, type Settings } from './settings.ts';
-import { splitPeriods } from './splits.ts';
+import { presetOf } from './presets.ts';
+import { resolveSettings, SETTING_OPTIONS, type Settings } from './settings.ts';
 import { queriesPerStep } from './step-size.ts';
-import { type Epoch, train } from './train.ts';
+import { train } from './train.ts';
 
 export interface DecrlOptions
   extends Partial<Settings>,
@@ -20,9 +45,20 @@ export interface DecrlOptions
     CheckpointOptions {
   /** The length of a snapshot, in the facts' unit of time. Default: each time is a snapshot. */
   every?: number;
-  /** Exactly this many. Default: until validation stops improving. */
+  /** Exactly this many, for the forecaster and for DECRL. Default: as suits each. */
   epochs?: number;
 }
+
+export const DECRL_OPTIONS: OptionNames<DecrlOptions> = {
+  ...RUN_OPTIONS,
+  ...SETTING_OPTIONS,
+  device: true,
+  every: true,
+  epochs: true,
+  onCheckpoint: true,
+  checkpointSeconds: true,
+  resume: true,
+};
 
 /** There is no `test` where the splits had none. */
 export interface HeldOutScores {
@@ -36,6 +72,9 @@ export interface DecrlFit extends HeldOutScores {
   readonly baseline: HeldOutScores;
   /** Each test query's rank, or each validation query's where there is no test. */
   readonly ranks: Ranks;
+  /** Of the chances of happening, on the test period. */
+  readonly calibration?: Calibration;
+  /** DECRL's, or the forecaster's without it. */
   readonly epochs: Epoch[];
   /** The epoch that was kept, from 1. It is 0 when none beat counting, and the model then counts. */
   readonly bestEpoch: number;
@@ -44,10 +83,37 @@ export interface DecrlFit extends HeldOutScores {
   readonly device: string;
 }
 
-const mrrOf = (ranks: Ranks) => scoresOf(ranks).bothWay.filtered.mrr;
+/** Trains the forecaster, unless a checkpoint has it. Later checkpoints must hold `saved` too. */
+async function obtainForecaster(
+  periods: Periods,
+  settings: Settings,
+  options: DecrlOptions,
+): Promise<
+  Training & { saved: Pick<DecrlCheckpoint, 'state'> & Pick<DecrlCheckpoint['meta'], 'forecaster'> }
+> {
+  const { resume, signal, onCheckpoint } = options;
+  const forecaster = resume?.meta.forecaster;
+  const task = presetOf(settings).corrects ? settings.task : undefined;
+  const training =
+    resume && forecaster
+      ? { ...forecaster, weights: restoreWeights({ metadata: forecaster, arrays: resume.state }) }
+      : await trainForecaster(periods, { ...options, task }).catch(async (error) => {
+          if (signal?.aborted) await onCheckpoint?.(resume ?? { meta: START, state: {} });
+          throw error;
+        });
+  const { epochs, bestEpoch, weights } = training;
+  const { metadata, arrays } = saveWeights(weights);
+  const saved = { forecaster: { ...metadata, epochs, bestEpoch }, state: arrays };
+  await onCheckpoint?.({
+    meta: { ...(resume?.meta ?? START), forecaster: saved.forecaster },
+    state: { ...resume?.state, ...arrays },
+  });
+  return { epochs, bestEpoch, weights, saved };
+}
 
 /**
- * Trains a forecaster, and scores it and the counting baseline. Plain facts are split by time.
+ * Trains the forecaster and DECRL, and scores them and the counting baseline. By default DECRL
+ * corrects the forecaster. In the `paper` preset it answers its task alone. Plain facts are split by time.
  *
  * @example const { model, test } = await fitDecrl(facts, { task: 'entity', seed: 1 });
  */
@@ -55,62 +121,94 @@ export async function fitDecrl(
   data: Facts | FactSplits,
   options: DecrlOptions = {},
 ): Promise<DecrlFit> {
+  if (!(data instanceof Facts || Object(data).train instanceof Facts)) {
+    throw new InputError(
+      `fitDecrl takes what readFacts or factsFromRecords gives, not ${show(data)}.`,
+    );
+  }
+  checkOptions('fitDecrl', options, DECRL_OPTIONS);
   const wanted = resolveSettings(options);
-  const { seed = 0, epochs } = options;
-  if (epochs !== undefined) checkInteger('epochs', epochs);
+  const { task } = wanted;
+  const { corrects } = presetOf(wanted);
+  const { seed = 0 } = options;
+  if (options.epochs !== undefined) checkInteger('epochs', options.epochs);
   const pace = createPacer(options);
-  const { facts, every, timeline, validStart, testStart } = splitPeriods(data, options.every);
+  const periods = splitFacts(data, options.every);
+  const { facts, every, timeline, validStart, testStart } = periods;
   const end = timeline.times.length;
-  const device = await useDevice(options.device, { ...options, heavy: wanted.preset === 'paper' });
+  const device = await useDevice(options.device, { threads: options.threads, heavy: !corrects });
   const batchSize = queriesPerStep(timeline, wanted);
   const { census, clusters, start } = await takeCensus(timeline, validStart, wanted, options);
   const settings = { ...wanted, clusters };
-  const { task } = settings;
+  const forecaster = await obtainForecaster(periods, settings, options);
 
-  const history = createHistory(timeline, census, task);
-  const rank = (phase: string, score: Ranker['score'], from: number, to: number) => {
+  using judge = settings.without.includes('decrl')
+    ? undefined
+    : new Network(timeline, census, settings);
+  let [{ epochs, bestEpoch }, weights, speaks] = [forecaster, {} as State, false];
+  if (judge) {
+    const context = { ...periods, task, batchSize, seed, judge, pace };
+    const { mrrAlone, ...lessons } = corrects
+      ? await shortlistedQueries(context, new Predictor(timeline, forecaster.weights))
+      : allQueries(context);
+    const { state, forecaster: meta } = forecaster.saved;
+    const onCheckpoint =
+      options.onCheckpoint &&
+      ((own: DecrlCheckpoint) =>
+        options.onCheckpoint?.({
+          meta: { ...own.meta, forecaster: meta },
+          state: { ...own.state, ...state },
+        }));
+    using learner = new Network(timeline, census, settings, { seed, start });
+    ({ epochs, bestEpoch, weights } = await train(learner, {
+      ...options,
+      ...lessons,
+      settings,
+      seed,
+      pace,
+      onCheckpoint,
+    }));
+    speaks = epochs[bestEpoch - 1].validMrr > mrrAlone;
+    if (!speaks && forecaster.bestEpoch === 0) bestEpoch = 0;
+    judge.load(weights);
+  }
+
+  const predictor = new Predictor(timeline, forecaster.weights);
+  const calibration = watchCalibration(predictor, forecaster.weights, testStart);
+  const score = (queries: Queries) => {
+    calibration.pass(queries.snapshot);
+    if (judge && !corrects) return [...scorersOf(predictor, task, queries), judge.score(queries)];
+    const rankings = predictor.moveTo(queries.snapshot).rank(task, queries);
+    return scorersOf(
+      predictor,
+      task,
+      queries,
+      judge && speaks ? judge.refine(queries, rankings) : rankings,
+    );
+  };
+  const rank = (phase: string, from: number, to: number) => {
     const pause = (done: number, total: number) => pace({ phase, done, total });
     return rankFacts({ timeline, task, batchSize, score, pause }, from, to);
   };
-  using learner = new Network(timeline, census, settings, { seed, start, history });
-  using judge = new Network(timeline, census, settings, { history });
-  const byNetwork: Ranker['score'] = (queries) => judge.score(queries);
-  const byCounts: Ranker['score'] = (queries) => history.count(queries);
-
-  const countsValid = await rank('counting', byCounts, validStart, testStart);
-  let networkValid: Ranks | undefined;
-  const validate = async (weights: State) => {
-    judge.load(weights);
-    const ranks = await rank('validation', byNetwork, validStart, testStart);
-    if (!networkValid || mrrOf(ranks) > mrrOf(networkValid)) networkValid = ranks;
-    return mrrOf(ranks);
-  };
-  const batches = Array.from({ length: validStart - 1 }, (_, before) =>
-    batchesAt(timeline, before + 1, task, batchSize),
-  ).flat();
-  const training = await train(learner, { ...options, batches, settings, seed, validate, pace });
-  const { weights } = training;
-  // A checkpoint holds the best epoch's weights, but not its ranks.
-  if (training.bestEpoch <= (options.resume?.meta.epochs.length ?? 0)) {
-    networkValid = undefined;
-    await validate(weights);
-  }
-  const counts =
-    settings.preset === 'default' && mrrOf(networkValid as Ranks) <= mrrOf(countsValid);
-  const validRanks = counts ? countsValid : (networkValid as Ranks);
-
-  judge.load(weights);
-  const countsTest = testStart < end ? await rank('counting', byCounts, testStart, end) : undefined;
-  const testRanks =
-    countsTest && !counts ? await rank('test', byNetwork, testStart, end) : countsTest;
+  const [countsValid, valid] = await rank('validation', validStart, testStart);
+  const [countsTest, test]: (Ranks | undefined)[] = await rank('test', testStart, end);
   return {
-    model: new DecrlModel({ facts, every, settings, census, weights, counts }),
-    valid: scoresOf(validRanks),
-    test: testRanks && scoresOf(testRanks),
+    model: new DecrlModel({
+      facts,
+      every,
+      settings,
+      census,
+      weights,
+      speaks,
+      forecaster: forecaster.weights,
+    }),
+    valid: scoresOf(valid),
+    test: test && scoresOf(test),
     baseline: { valid: scoresOf(countsValid), test: countsTest && scoresOf(countsTest) },
-    ranks: testRanks ?? validRanks,
-    epochs: training.epochs,
-    bestEpoch: counts ? 0 : training.bestEpoch,
+    ranks: test ?? valid,
+    calibration: calibration.result(),
+    epochs,
+    bestEpoch,
     snapshots: { train: validStart, valid: testStart - validStart, test: end - testStart },
     device,
   };

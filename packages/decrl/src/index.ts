@@ -1,8 +1,10 @@
+export type { Epoch, NamedFact, Prediction, Question } from '@driftgraph/forecast';
+export { batchesAt, buildTimeline, type Ranks, type Scores } from '@driftgraph/forecast/internal';
 export type { DecrlCheckpoint } from './checkpoint.ts';
-export type { Ranks, Scores } from './evaluate.ts';
 export { type DecrlFit, type DecrlOptions, fitDecrl, type HeldOutScores } from './fit.ts';
 export type { SnapshotMemberships } from './memberships.ts';
 export {
+  type AskOptions,
   type DecrlMetadata,
   type DecrlModel,
   loadDecrl,
@@ -10,9 +12,4 @@ export {
   restoreDecrl,
 } from './model.ts';
 export { Network } from './network.ts';
-export type { Prediction, Question } from './predict.ts';
-export { batchesAt } from './queries.ts';
 export { type Part, resolveSettings, type Settings, type Task } from './settings.ts';
-export type { NamedFact } from './support.ts';
-export { buildTimeline } from './timeline.ts';
-export type { Epoch } from './train.ts';

@@ -1,10 +1,10 @@
 import { alignClusters } from '@driftgraph/clustering';
 import { createMatrix, type Matrix } from '@driftgraph/core';
+import type { Timeline } from '@driftgraph/forecast/internal';
 import { tf } from '@driftgraph/tensor';
 import type { Clusters } from './encoder/evolutionary-clustering.ts';
 import { toMatrix } from './encoder/layers.ts';
 import { Numbering } from './numbering.ts';
-import type { Timeline } from './timeline.ts';
 
 /** The soft clusters of one snapshot. A cluster keeps its column from snapshot to snapshot. */
 export interface SnapshotMemberships {

@@ -1,32 +1,69 @@
-import { InputError, type Matrix, type State } from '@driftgraph/core';
+import {
+  checkOptions,
+  type Matrix,
+  RUN_OPTIONS,
+  type RunOptions,
+  type State,
+} from '@driftgraph/core';
+import type { Addition, Happenings, Prediction, Question } from '@driftgraph/forecast';
+import {
+  Answerer,
+  addFacts,
+  buildTimeline,
+  columnsOf,
+  findSurprise,
+  type Knowledge,
+  type KnowledgeMetadata,
+  modelPath,
+  Names,
+  type Refine,
+  restoreKnowledge,
+  restoreWeights,
+  saveKnowledge,
+  saveWeights,
+  splitWithoutTest,
+  type Timeline,
+  trainForecaster,
+  type Weights,
+  type WeightsMetadata,
+} from '@driftgraph/forecast/internal';
 import { type ModelFile, readModelFile, writeModelFile } from '@driftgraph/store';
-import { Facts, factsFromColumns, joinFacts } from '@driftgraph/temporal-graph';
+import type { Facts } from '@driftgraph/temporal-graph';
 import { type DeviceOptions, tf, useDevice } from '@driftgraph/tensor';
 import type { Census } from './census.ts';
-import type { Encoding } from './encoder/encoder.ts';
 import { toMatrix } from './encoder/layers.ts';
-import { createHistory, type History } from './history/history.ts';
 import { activeAt, clusterKeeper, type SnapshotMemberships } from './memberships.ts';
-import { findName } from './names.ts';
 import { Network } from './network.ts';
-import type { Likeness } from './origins.ts';
-import { answer, type Prediction, type Question } from './predict.ts';
-import type { Queries } from './queries.ts';
+import { presetOf } from './presets.ts';
 import { resolveSettings, type Settings } from './settings.ts';
-import { buildTimeline, type Timeline } from './timeline.ts';
 
-interface Parts {
-  readonly facts: Facts;
-  readonly every?: number;
+interface Parts extends Knowledge {
   readonly settings: Settings;
   readonly census: Census;
+  /** DECRL's. */
   readonly weights: State;
-  /** No epoch beat counting on validation, so counts give the answers. */
-  readonly counts: boolean;
+  /** DECRL has a say in the answers of its task. It has none if that did not help on validation. */
+  readonly speaks: boolean;
+  /** A file of format 1 has none, so it is fitted when first needed. */
+  forecaster?: Weights;
 }
 
-export type DecrlMetadata = Pick<Parts, 'every' | 'settings' | 'counts'> &
-  Pick<Facts, 'entityNames' | 'relationNames'>;
+export interface DecrlMetadata extends KnowledgeMetadata {
+  readonly settings: Settings;
+  readonly speaks?: boolean;
+  readonly forecaster?: WeightsMetadata;
+  /** In format 1, the opposite of `speaks`. */
+  readonly counts?: boolean;
+}
+
+export interface AskOptions extends DeviceOptions, RunOptions {
+  /** Is told if the model, being of format 1, first has to refit. Default: a process warning. */
+  onNote?: (note: string) => void;
+}
+
+const ASK_OPTIONS = { ...RUN_OPTIONS, device: true, onNote: true } as const;
+const REFIT_NOTE =
+  'This model is of format 1, so its forecaster is first fitted again from its facts. Saving or updating the model keeps the result.';
 
 export interface MembershipOptions extends DeviceOptions {
   /** By name. Default: those with an event in each snapshot. */
@@ -45,7 +82,7 @@ export class DecrlModel {
   readonly every?: number;
   readonly #parts: Parts;
   #builtTimeline?: Timeline;
-  #builtHistory?: History;
+  #answerer?: Answerer;
 
   /** `fitDecrl` and `loadDecrl` make models. */
   constructor(parts: Parts) {
@@ -59,35 +96,34 @@ export class DecrlModel {
     return this.#timeline.times.length;
   }
 
-  /** The likeliest answers for the snapshot after all known facts, best first. */
-  async predict(question: Question, options: DeviceOptions = {}): Promise<Prediction[]> {
-    using network = await this.#open(options);
-    const score = (queries: Queries) =>
-      this.#parts.counts ? this.#history.count(queries) : network.score(queries);
-    return answer(this.facts, this.settings.task, this.snapshotCount, score, question);
+  /** The likeliest answers for the snapshots after all known facts, best first. */
+  async predict(question: Question = {}, options: AskOptions = {}): Promise<Prediction[]> {
+    checkOptions('predict', options, ASK_OPTIONS);
+    const forecaster = await this.#forecaster(options);
+    this.#answerer ??= new Answerer({ ...this.#parts, ...forecaster }, this.#timeline);
+    if (!this.#parts.speaks) return this.#answerer.answer(question);
+    await useDevice(options.device, { threads: options.threads });
+    const refine: Refine = (queries, rankings) => {
+      using network = this.#load();
+      return network.refine(queries, rankings);
+    };
+    return this.#answerer.answer(question, { [this.settings.task]: refine });
+  }
+
+  /** Each fact's surprise in bits, given all before its snapshot. An unknown relation gets NaN. */
+  async surprise(facts: Happenings, options: AskOptions = {}): Promise<Float64Array> {
+    checkOptions('surprise', options, ASK_OPTIONS);
+    const columns = columnsOf('surprise', facts, this.facts);
+    return findSurprise({ ...this.#parts, ...(await this.#forecaster(options)) }, columns, options);
   }
 
   /**
    * The same weights, knowing more facts. New entities are welcome. A new relation has no weights,
    * so its facts are left out, and `unknownRelations` names it.
    */
-  withFacts(newer: Facts): { model: DecrlModel; unknownRelations: string[] } {
-    const joined = joinFacts(this.facts, newer);
-    const { entityCount, relationCount, relationNames } = this.facts;
-    const usable = (_: number, fact: number) => joined.relations[fact] < relationCount;
-    const columns = {
-      entityNames: joined.entityNames,
-      relationNames,
-      subjects: joined.subjects.filter(usable),
-      relations: joined.relations.filter(usable),
-      objects: joined.objects.filter(usable),
-      times: joined.times.filter(usable),
-    };
-    const facts = factsFromColumns(columns, { entities: entityCount, relations: relationCount });
-    return {
-      model: new DecrlModel({ ...this.#parts, facts }),
-      unknownRelations: joined.relationNames.slice(relationCount),
-    };
+  withFacts(newer: Happenings): Addition & { model: DecrlModel } {
+    const { facts, ...addition } = addFacts(this.facts, newer);
+    return { model: new DecrlModel({ ...this.#parts, facts }), ...addition };
   }
 
   /** DECRL's vectors after all known facts, in the order of `facts.entityNames` and `.relationNames`. */
@@ -99,7 +135,7 @@ export class DecrlModel {
       return { rows, columns, data: data.slice(0, rows * columns) };
     };
     return tf.tidy(() => {
-      const { entities, relations } = this.#encode(network, this.snapshotCount, everyone);
+      const { entities, relations } = network.encode(this.snapshotCount, everyone);
       return {
         entities: copy(entities, everyone.length),
         relations: copy(relations, this.facts.relationCount),
@@ -111,10 +147,8 @@ export class DecrlModel {
   async *memberships(options: MembershipOptions = {}): AsyncGenerator<SnapshotMemberships> {
     const { entityNames } = this.facts;
     const { times } = this.#timeline;
-    const positions = new Map(entityNames.map((name, entity) => [name, entity]));
-    const chosen = options.entities?.map(
-      (name) => positions.get(name) ?? findName(entityNames, name, 'entity'),
-    );
+    const names = new Names(entityNames, 'entity');
+    const chosen = options.entities?.map((name) => names.find(name));
     const count = Math.min(options.snapshots ?? Infinity, times.length);
     const keep = clusterKeeper();
     using network = await this.#open(options);
@@ -122,22 +156,23 @@ export class DecrlModel {
       const snapshot = Math.ceil((taken * times.length) / count) - 1;
       const entities = chosen ? [...new Set(chosen)] : activeAt(this.#timeline, snapshot);
       // By conduct, all states would be in one bloc, and all police forces in another.
-      const find = () =>
-        this.#encode(network, snapshot + 1, entities, 'company').clusters.slice(-1)[0];
+      const find = () => network.encode(snapshot + 1, entities, 'company').clusters.slice(-1)[0];
       yield { time: times[snapshot], entities, memberships: keep(find, entities.length) };
     }
   }
 
   /** What `save` writes. */
   toFile(): ModelFile<DecrlMetadata> {
-    const { facts, every, settings, census, weights, counts } = this.#parts;
-    const { entityNames, relationNames, subjects, relations, objects, times } = facts;
-    const groups = { facts: { subjects, relations, objects, times }, census, weights };
-    const arrays = Object.entries(groups).flatMap(([group, state]) =>
+    const { settings, census, weights, speaks, forecaster } = this.#parts;
+    const [knowledge, saved] = [saveKnowledge(this.#parts), forecaster && saveWeights(forecaster)];
+    const arrays = Object.entries({ census, weights }).flatMap(([group, state]) =>
       Object.entries(state).map(([name, array]) => [`${group}/${name}`, array]),
     );
-    const metadata = { every, settings, counts, entityNames, relationNames };
-    return { kind: KIND, metadata, arrays: Object.fromEntries(arrays) };
+    return {
+      kind: KIND,
+      metadata: { ...knowledge.metadata, settings, speaks, forecaster: saved?.metadata },
+      arrays: { ...knowledge.arrays, ...Object.fromEntries(arrays), ...saved?.arrays },
+    };
   }
 
   save(path: string): Promise<void> {
@@ -149,30 +184,31 @@ export class DecrlModel {
     return this.#builtTimeline;
   }
 
-  get #history(): History {
-    this.#builtHistory ??= createHistory(this.#timeline, this.#parts.census, this.settings.task);
-    return this.#builtHistory;
+  async #forecaster({ onNote = process.emitWarning, ...run }: AskOptions): Promise<Weights> {
+    if (!this.#parts.forecaster) {
+      onNote(REFIT_NOTE);
+      const task = presetOf(this.settings).corrects ? this.settings.task : undefined;
+      const periods = splitWithoutTest(this.facts, this.#timeline);
+      this.#parts.forecaster = (await trainForecaster(periods, { ...run, task })).weights;
+    }
+    return this.#parts.forecaster;
   }
 
-  async #open(options: DeviceOptions): Promise<Network> {
-    await useDevice(options.device, options);
-    const network = new Network(this.#timeline, this.#parts.census, this.settings, {
-      history: this.#history,
-    });
+  async #open({ device, threads }: DeviceOptions): Promise<Network> {
+    await useDevice(device, { threads });
+    return this.#load();
+  }
+
+  #load(): Network {
+    const network = new Network(this.#timeline, this.#parts.census, this.settings);
     network.load(this.#parts.weights);
     return network;
   }
-
-  #encode(network: Network, snapshot: number, entities: number[], likeness?: Likeness): Encoding {
-    const encoding = network.encode(snapshot, entities, likeness);
-    if (encoding) return encoding;
-    throw new InputError('This model was trained without decrl: it has no embeddings or clusters.');
-  }
 }
 
-/** Reads what `model.save` wrote. */
+/** Reads what `model.save` wrote, or the model in the folder of a run. */
 export async function loadDecrl(path: string): Promise<DecrlModel> {
-  return restoreDecrl(await readModelFile(path, KIND));
+  return restoreDecrl(await readModelFile(modelPath(path), KIND));
 }
 
 /** The inverse of `model.toFile`. */
@@ -183,11 +219,17 @@ export function restoreDecrl({ metadata, arrays }: ModelFile<DecrlMetadata>): De
         .filter(([key]) => key.startsWith(`${name}/`))
         .map(([key, array]) => [key.slice(name.length + 1), array]),
     ) as T;
+  const settings = resolveSettings(metadata.settings);
+  // Format 1 had a prior of its own in the forecaster's place.
+  const weights = Object.entries(group<State>('weights')).filter(
+    ([name]) => !name.startsWith('prior.'),
+  );
   return new DecrlModel({
-    ...metadata,
-    settings: resolveSettings(metadata.settings),
-    facts: new Facts({ ...group<Facts>('facts'), ...metadata }),
+    ...restoreKnowledge({ metadata, arrays }),
+    settings,
     census: group<Census>('census'),
-    weights: group<State>('weights'),
+    weights: Object.fromEntries(weights),
+    speaks: metadata.speaks ?? !(metadata.counts || settings.without.includes('decrl')),
+    forecaster: metadata.forecaster && restoreWeights({ metadata: metadata.forecaster, arrays }),
   });
 }

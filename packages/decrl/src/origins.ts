@@ -1,7 +1,8 @@
 import { type Matrix, rowOf } from '@driftgraph/core';
+import type { Timeline } from '@driftgraph/forecast/internal';
+import { buildHistoryIndex, type HistoryIndex, historyEnd } from '@driftgraph/temporal-graph';
 import { normalise, sparseProduct, tf } from '@driftgraph/tensor';
-import { LinkList } from './history/link-list.ts';
-import type { EventGroups } from './history/tally.ts';
+import { LinkList } from './link-list.ts';
 
 /** The vectors that a window starts from, given n(E0) and n(R0). */
 export type Origins = (entities: tf.Tensor2D, relations: tf.Tensor2D) => tf.Tensor2D;
@@ -15,7 +16,12 @@ const LENGTH = 40;
 const RANDOM_PART = 0.01;
 /** After this many events an entity's own row weighs as much as its partners'. */
 const TRUSTED_DEGREE = 10;
+/** So many events are taken, evenly spaced among so many of the latest. */
 const MOST_EVENTS = 64;
+const MOST_READ = 16_384;
+
+/** A model opens a network for each question, so the index is kept with its timeline. */
+const indexes = new WeakMap<Timeline, HistoryIndex>();
 
 /** Moves the rows of E0 to the training entities' positions in the graph. */
 export function placeEntities(table: Matrix, positions: Matrix, placeOf: Int32Array): void {
@@ -32,21 +38,25 @@ export function placeEntities(table: Matrix, positions: Matrix, placeOf: Int32Ar
  * newcomer has a place after one event, and a row fitted to later events says little about them.
  */
 export function originsFrom(
-  { objects, relations, before }: EventGroups,
+  timeline: Timeline,
   trainingDegrees: Int32Array,
 ): (snapshot: number, entities: Int32Array, likeness: Likeness) => Origins {
+  const { graph, relations } = timeline;
+  const index = indexes.get(timeline) ?? buildHistoryIndex(graph);
+  indexes.set(timeline, index);
   const [company, habits] = [new LinkList(), new LinkList()];
   return (snapshot, entities, likeness) => (entityTable, relationTable) => {
     entities.forEach((entity, row) => {
-      const [from, to] = before(entity, snapshot);
+      const to = historyEnd(index, graph.times, entity, snapshot);
+      const from = Math.max(index.offsets[entity], to - MOST_READ);
       const known = Math.min(to - from, trainingDegrees[entity] ?? 0) + 0.1;
       const trust = known / (known + TRUSTED_DEGREE);
       const count = Math.min(to - from, MOST_EVENTS);
       company.add(entity, row, trust);
       for (let taken = 0; taken < count; taken++) {
         const at = from + Math.floor((taken * (to - from)) / count);
-        company.add(objects[at], row, (1 - trust) / (count + 0.5));
-        if (likeness === 'conduct') habits.add(relations[at], row, 2 / (count + 3));
+        company.add(index.neighbours[at], row, (1 - trust) / (count + 0.5));
+        if (likeness === 'conduct') habits.add(relations[index.events[at]], row, 2 / (count + 3));
       }
     });
     return normalise(

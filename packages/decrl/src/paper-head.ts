@@ -1,7 +1,7 @@
 import { gatherRows, type Parameters, tf } from '@driftgraph/tensor';
 import type { Census } from './census.ts';
 import { convTransE } from './decoder.ts';
-import type { Encode, Head } from './head.ts';
+import type { Head } from './head.ts';
 import { Numbering } from './numbering.ts';
 import type { Settings } from './settings.ts';
 
@@ -18,9 +18,9 @@ export function paperRelationHead(
   return ({ subjects, givens }, encode, drop) => {
     const wanted = new Numbering();
     const ends = [wanted.rowsOf(subjects), wanted.rowsOf(givens)];
-    const { entities, relations } = (encode as Encode)(wanted);
+    const { entities, relations } = encode(wanted);
     const decoded = decode(gatherRows(entities, ends[0]), gatherRows(entities, ends[1]), drop);
-    return { values: tf.add(tf.matMul(decoded, relations, false, true), bias) };
+    return tf.add(tf.matMul(decoded, relations, false, true), bias);
   };
 }
 
@@ -34,8 +34,8 @@ export function paperEntityHead(
   const everyone = new Numbering();
   for (let entity = 0; entity < entityCount; entity++) everyone.rowOf(entity);
   return ({ subjects, givens }, encode, drop) => {
-    const { entities, relations } = (encode as Encode)(everyone);
+    const { entities, relations } = encode(everyone);
     const decoded = decode(gatherRows(entities, subjects), gatherRows(relations, givens), drop);
-    return { values: tf.matMul(decoded, entities, false, true) };
+    return tf.matMul(decoded, entities, false, true);
   };
 }

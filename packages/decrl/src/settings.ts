@@ -1,6 +1,13 @@
-import { checkChoice, checkInteger, checkNumber, InputError, withDefaults } from '@driftgraph/core';
+import {
+  checkChoice,
+  checkInteger,
+  checkNumber,
+  InputError,
+  type OptionNames,
+  withDefaults,
+} from '@driftgraph/core';
+import { TASKS } from '@driftgraph/forecast/internal';
 
-const TASKS = ['relation', 'entity'] as const;
 const PARTS = [
   'alignment',
   'fusion',
@@ -17,7 +24,7 @@ export type Part = (typeof PARTS)[number];
 
 /** The package's README gives each one's meaning and defaults. */
 export interface Settings {
-  /** `default` joins DECRL with a prior learnt from history; `paper` is DECRL alone. */
+  /** `default` has DECRL correct the forecaster; `paper` is DECRL alone. */
   readonly preset: 'default' | 'paper';
   readonly task: Task;
   readonly dimensions: number;
@@ -71,10 +78,13 @@ const DEFAULT: Settings = {
   layers: 1,
   smoothness: 0.02,
   ownEvents: true,
-  dropout: 0.3,
   learningRate: 4e-3,
   weightDecay: 0,
 };
+
+export const SETTING_OPTIONS = Object.fromEntries(
+  Object.keys(PAPER).map((name) => [name, true]),
+) as OptionNames<Settings>;
 
 export function resolveSettings(options: Partial<Settings>): Settings {
   const preset = checkChoice('preset', options.preset ?? 'default', ['default', 'paper']);

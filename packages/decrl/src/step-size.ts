@@ -1,8 +1,9 @@
+import type { Timeline } from '@driftgraph/forecast/internal';
 import { checkMemory } from '@driftgraph/kernels';
 import { MOST_ANALOGUES } from './analogues.ts';
 import { MOST_FACTS } from './encoder/window.ts';
+import { presetOf } from './presets.ts';
 import type { Settings } from './settings.ts';
-import type { Timeline } from './timeline.ts';
 
 /** The most values in any table that has a row for each query. */
 const MOST_CELLS = 2 ** 23;
@@ -15,8 +16,9 @@ export function queriesPerStep(
   settings: Settings,
 ): number {
   const { dimensions, kernels, window, layers, task, clusters } = settings;
-  const scoresAll = task === 'entity' && settings.preset === 'paper';
-  const inner = settings.preset === 'paper' ? dimensions * kernels : MOST_ANALOGUES;
+  const { corrects } = presetOf(settings);
+  const scoresAll = task === 'entity' && !corrects;
+  const inner = corrects ? MOST_ANALOGUES : dimensions * kernels;
   const widest = Math.max(inner, 2 * relationCount, scoresAll ? graph.nodeCount : 0);
   const queries = Math.max(Math.min(settings.batchSize, Math.floor(MOST_CELLS / widest)), 2);
 

@@ -6,20 +6,13 @@ import {
   type State,
   unnestState,
 } from '@driftgraph/core';
+import type { Epoch } from '@driftgraph/forecast';
 import { Adam } from '@driftgraph/tensor';
-import type { CheckpointOptions, Position } from './checkpoint.ts';
+import { type CheckpointOptions, type Position, START } from './checkpoint.ts';
+import type { Lessons } from './lessons.ts';
 import type { Network } from './network.ts';
-import type { Batch } from './queries.ts';
+import { presetOf } from './presets.ts';
 import type { Settings } from './settings.ts';
-
-export interface Epoch {
-  /** The mean over its steps. */
-  readonly loss: number;
-  /** Both-way and filtered. */
-  readonly validMrr: number;
-  /** Of training, without validation. */
-  readonly seconds: number;
-}
 
 export interface Training {
   readonly epochs: Epoch[];
@@ -28,14 +21,12 @@ export interface Training {
   readonly weights: State;
 }
 
-interface Plan extends CheckpointOptions {
-  readonly batches: Batch[];
+interface Plan extends CheckpointOptions, Pick<Lessons, 'batches' | 'validate'> {
   readonly settings: Settings;
   readonly seed: number;
   /** Exactly this many; without it, training stops early. */
   readonly epochs?: number;
   readonly signal?: AbortSignal;
-  validate(weights: State): Promise<number>;
   pace(progress: Progress): Promise<void>;
 }
 
@@ -53,24 +44,13 @@ function blend(average: State, weights: State, share: number): State {
   return weights;
 }
 
-/**
- * Takes a step for each batch, in a new order each epoch, and keeps the best epoch's weights. The
- * default preset keeps a running average of the weights, which is steadier than the latest ones.
- */
+/** Takes a step for each batch, in a new order each epoch, and keeps the best epoch's weights. */
 export async function train(network: Network, plan: Plan): Promise<Training> {
   const { batches, settings, seed, resume, signal } = plan;
-  const averages = settings.preset === 'default';
+  const { averages, clipNorm } = presetOf(settings);
   const patience = Math.max(PATIENCE.epochs, PATIENCE.steps / batches.length);
-  const clipNorm = settings.preset === 'paper' ? 1 : undefined;
   const adam = new Adam(network.parameters, { weightDecay: settings.weightDecay, clipNorm });
-  const none = { epoch: 0, mrr: -1 };
-  const fresh = () => ({ done: 0, loss: 0, seconds: 0 });
-  const at: Position = structuredClone(resume?.meta) ?? {
-    epochs: [],
-    current: fresh(),
-    best: none,
-    lastGain: none,
-  };
+  const at: Position = structuredClone(resume?.meta ?? START);
   let weights = unnestState('average', resume?.state ?? {});
   let bestWeights = unnestState('best', resume?.state ?? {});
   let lastCheckpoint = performance.now();
@@ -110,11 +90,11 @@ export async function train(network: Network, plan: Plan): Promise<Training> {
       const now = performance.now();
       current.seconds += (now - began) / 1000;
       if (now - lastCheckpoint >= 1000 * (plan.checkpointSeconds ?? 60)) await checkpoint();
-      await plan.pace({ phase: 'training', epoch, done, total, loss: current.loss / done });
+      await plan.pace({ phase: 'training DECRL', epoch, done, total, loss: current.loss / done });
     }
     const mrr = await plan.validate(weights);
     at.epochs.push({ loss: current.loss / total, validMrr: mrr, seconds: current.seconds });
-    at.current = fresh();
+    at.current = { ...START.current };
     if (mrr > at.lastGain.mrr + PATIENCE.gain) at.lastGain = { epoch, mrr };
     if (mrr > at.best.mrr) [at.best, bestWeights] = [{ epoch, mrr }, weights];
   }
@@ -124,7 +104,7 @@ export async function train(network: Network, plan: Plan): Promise<Training> {
       ? finished < MOST_EPOCHS && finished - at.lastGain.epoch < patience
       : finished < plan.epochs;
   try {
-    if (resume) {
+    if (resume && (at.epochs.length > 0 || at.current.done > 0)) {
       network.parameters.restore(unnestState('latest', resume.state));
       adam.restore(resume.state);
     }

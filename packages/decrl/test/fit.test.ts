@@ -75,24 +75,27 @@ test.each(['relation', 'entity'])(
 );
 
 test.each(['relation', 'entity'])(
-  'the prior of the %s task learns the same weights with DECRL as without it',
+  'the forecaster of the %s task learns the same weights with DECRL as without it',
   async (task) => {
-    const priorOf = async (without) => {
+    const forecasterOf = async (without) => {
       const { model } = await fitDecrl(planted, { ...SMALL, task, without, epochs: 1 });
-      return Object.entries(model.toFile().arrays).filter(([name]) => name.includes('/prior.'));
+      return Object.entries(model.toFile().arrays).filter(([name]) =>
+        name.startsWith('forecaster.'),
+      );
     };
-    const alone = await priorOf(['decrl']);
+    const alone = await forecasterOf(['decrl']);
     expect(alone.length).toBeGreaterThan(5);
-    expect(await priorOf([])).toEqual(alone);
+    expect(await forecasterOf([])).toEqual(alone);
   },
 );
 
 test('DECRL forecasts for a pair what others of its bloc have just begun to do', async () => {
   const random = new Random(1);
-  const member = (bloc) => `${bloc * 100 + random.below(20)}`;
+  const member = (bloc) => `${bloc * 100 + random.below(40)}`;
+  const doings = Array.from({ length: 30 }, () => random.below(8));
   const rows = Array.from({ length: 20 * 30 }, (_, at) => {
     const [time, bloc] = [Math.floor(at / 30), at % 3];
-    const relation = (5 * Math.floor((time + bloc) / 3) + 3 * bloc) % 8;
+    const relation = doings[3 * Math.floor((time + bloc) / 3) + bloc];
     return fact(member(bloc), `r${relation}`, member(bloc), time);
   });
   const options = { ...SMALL, learningRate: 0.03, epochs: 3 };
@@ -121,7 +124,7 @@ test('a repeated fact is counted once as history, and ranked each time', async (
   const facts = factsFromRecords(rows);
   const splits = { train: facts.slice(0, 3), valid: facts.slice(3, 4), test: facts.slice(4) };
   const { baseline, ranks } = await fitDecrl(splits, { ...SMALL, epochs: 1 });
-  // "old" has 3 + 8 × (1/4 + 1/8 + 1/16) = 6.5 and three quarters of each share; "new" has 1 + 8/2.
+  // By age^−0.6, "old" weighs 0.66 + 0.52 + 0.44, and "new" 1.
   expect(baseline.test.forward.raw.mrr).toBe(1);
   expect(ranks.forward.raw).toHaveLength(2);
   expect(ranks.bothWay.raw).toHaveLength(4);
@@ -173,6 +176,7 @@ test.each([
   [{ task: 'time' }, 'task must be one of'],
   [{ without: ['gate'] }, 'without must be one of'],
   [{ preset: 'paper', without: ['decrl'] }, 'DECRL alone'],
+  [{ epoch: 1 }, 'Did you mean "epochs"'],
   [{ epochs: 0 }, 'epochs must be'],
   [{ device: 'cpu' }, 'device must be one of'],
 ])('the options %j are refused', (options, message) =>
@@ -181,7 +185,8 @@ test.each([
 
 test('training reports its progress, and stops when aborted', async () => {
   const controller = new AbortController();
-  const onProgress = ({ phase }) => phase === 'training' && controller.abort(new Error('Enough.'));
+  const onProgress = ({ phase }) =>
+    phase === 'training DECRL' && controller.abort(new Error('Enough.'));
   const tensors = tf.memory().numTensors;
   const fitting = fitDecrl(planted, { ...SMALL, onProgress, signal: controller.signal });
   await expect(fitting).rejects.toThrow('Enough.');

@@ -43,7 +43,7 @@ function isRunning(processId: number): boolean {
 }
 
 /** The folder's record, if Driftgraph wrote it. */
-async function readRecord(folder: string): Promise<RunRecord | undefined> {
+export async function readRecord(folder: string): Promise<RunRecord | undefined> {
   const record = await readFile(join(folder, RECORD_FILE), 'utf8')
     .then(JSON.parse)
     .catch(() => undefined);

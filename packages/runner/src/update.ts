@@ -12,6 +12,7 @@ import {
   summariseModel,
 } from './cluster-results.ts';
 import { readEventFile } from './event-file.ts';
+import { type ForecastUpdateSummary, isForecastRun, runForecastUpdate } from './forecast/update.ts';
 import { type NodeFileOptions, readLabelsFor, withFeatures } from './node-files.ts';
 import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
@@ -57,7 +58,8 @@ export async function runUpdate(
   path: string,
   options: UpdateRunOptions = {},
   context: RunContext = {},
-): Promise<UpdateRunSummary> {
+): Promise<UpdateRunSummary | ForecastUpdateSummary> {
+  if (await isForecastRun(runPath)) return runForecastUpdate(runPath, path, options, context);
   const stopwatch = new Stopwatch();
   const inPlace = options.out === undefined;
   if (!statSync(runPath, { throwIfNoEntry: false })?.isDirectory()) {

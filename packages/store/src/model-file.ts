@@ -130,14 +130,19 @@ async function readHeader<Metadata>(file: FileHandle, path: string, size: number
 }
 
 /**
- * Reads a model file of the given kind, and checks every byte. The arrays are on shared memory,
+ * Reads a model file of one of the given kinds, and checks every byte. The arrays are on shared memory,
  * so worker threads can use them without a copy.
  */
-export function readModelFile<Metadata>(path: string, kind: string): Promise<ModelFile<Metadata>> {
+export function readModelFile<Metadata>(
+  path: string,
+  ...kinds: string[]
+): Promise<ModelFile<Metadata>> {
   return withOpenFile(path, async (file, size) => {
     const header = await readHeader<Metadata>(file, path, size);
-    if (header.kind !== kind) {
-      throw new InputError(`${path} holds a "${header.kind}" model, but "${kind}" is needed here.`);
+    if (!kinds.includes(header.kind)) {
+      throw new InputError(
+        `${path} holds a "${header.kind}" model, but "${kinds[0]}" is needed here.`,
+      );
     }
     const hash = createHash('sha256');
     const arrays: [string, NumericArray][] = [];
@@ -150,6 +155,6 @@ export function readModelFile<Metadata>(path: string, kind: string): Promise<Mod
     if (!hash.digest().equals(await readInto(file, path, Buffer.alloc(CHECKSUM_BYTES)))) {
       throw damaged(path, 'its arrays do not match their checksum');
     }
-    return { kind, metadata: header.metadata, arrays: Object.fromEntries(arrays) };
+    return { kind: header.kind, metadata: header.metadata, arrays: Object.fromEntries(arrays) };
   });
 }

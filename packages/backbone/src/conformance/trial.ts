@@ -9,7 +9,7 @@ import {
 } from '@driftgraph/temporal-graph';
 import type { Backbone, Encoder, Pairs } from '../backbone.ts';
 import type { ExtraLoss } from '../extra-loss.ts';
-import { scorePairs } from '../score-links.ts';
+import { scorePairs } from '../links/score-links.ts';
 import { resolveSettings } from '../settings.ts';
 
 export type Event = readonly [source: number, target: number, time: number];

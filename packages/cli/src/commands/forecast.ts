@@ -1,81 +1,48 @@
-import { counted, formatCount } from '@driftgraph/core';
 import type {
   ExportOptions,
-  Forecast,
   ForecastOptions,
-  ForecastSummary,
   PredictOptions,
+  SurpriseOptions,
 } from '@driftgraph/runner';
 import { type Command, Option } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import {
   addMachineFlags,
+  addOutputFlags,
+  addReadingFlags,
   addResumeFlags,
-  addTimedTableFlags,
   addTrainingFlags,
   nonNegativeNumber,
   wholeNumber,
 } from '../flags.ts';
-import { formatColumns, formatPercent, formatSeconds } from '../format.ts';
-
-const PROTOCOLS = { bothWay: 'both-way', forward: 'forward' } as const;
-
-function describeTraining(summary: ForecastSummary, out?: string): string {
-  const { facts, entities, relations, snapshots, epochs, bestEpoch, baseline } = summary;
-  const period = summary.test ? 'test' : 'valid';
-  const sources = { model: summary.test ?? summary.valid, counts: baseline.test ?? baseline.valid };
-  const rows = (['bothWay', 'forward'] as const).flatMap((protocol) =>
-    (['filtered', 'raw'] as const).flatMap((filter) =>
-      Object.entries(sources).map(([source, scores]) => {
-        const { mrr, hits1, hits3, hits10 } = scores[protocol][filter];
-        const figures = [mrr, hits1, hits3, hits10].map(formatPercent);
-        return [`${PROTOCOLS[protocol]}, ${filter}`, source, ...figures];
-      }),
-    ),
-  );
-  const kept = bestEpoch > 0 ? `, and kept epoch ${bestEpoch}` : '';
-  return [
-    `${counted(facts, 'fact')} of ${counted(entities, 'entity', 'entities')} and ${counted(relations, 'relation')}. Snapshots: ${snapshots.train} to train, ${snapshots.valid} to validate, ${snapshots.test} to test.
-Trained ${counted(epochs, 'epoch')} in ${formatSeconds(summary.seconds.fitting)}${kept}.`,
-    formatColumns([
-      [`${summary.task} task, ${period}`, '', 'MRR', 'Hits@1', 'Hits@3', 'Hits@10'],
-      ...rows,
-    ]),
-    out ? `The model is in ${out}.` : 'Nothing was written. Pass --out DIR to keep the model.',
-  ].join('\n\n');
-}
-
-function describeForecast({ subject, object, relation, after, predictions }: Forecast): string {
-  const rows = predictions.flatMap(({ name, probability, occurrences, support }) => {
-    const facts = support.map((f) => `${f.time}: ${f.subject} | ${f.relation} | ${f.object}`);
-    const [first = '', ...others] = facts;
-    return [
-      [name, formatPercent(probability), formatCount(occurrences), first],
-      ...others.map((fact) => ['', '', '', fact]),
-    ];
-  });
-  const header = [relation === undefined ? 'relation' : 'object', 'chance', 'seen', 'past facts'];
-  const question = [subject, relation ?? '?', object ?? '?'].join(' | ');
-  return `After ${after}: ${question}\n\n${formatColumns([header, ...rows])}`;
-}
+import {
+  describeForecast,
+  describeSurprise,
+  describeTraining,
+  FORECAST_KEY,
+} from '../forecast-text.ts';
 
 function addTrain(parent: Command): void {
   const command = defineCommand(
     parent,
     'train',
     'Train a forecaster, and score it beside plain counting.',
+    'forecast train calls.csv --out runs/calls',
     'forecast train facts.csv --every 1d --out runs/facts',
     'forecast train icews14s --task entity --out runs/objects',
   )
-    .argument('<facts>', 'a file of subject, relation, object and time, or a folder of splits')
+    .argument(
+      '<file>',
+      'a log of events, a file of subject, relation, object and time, or a folder of splits',
+    )
     .optionsGroup('Model:')
     .addOption(
-      new Option('--task <task>', 'what to forecast (default: relation)').choices([
-        'relation',
-        'entity',
-      ]),
+      new Option(
+        '--task <task>',
+        'for facts: what to train longest and score (default: relation)',
+      ).choices(['relation', 'entity']),
     )
-    .option('--every <length>', 'the length of a snapshot, such as 1d (default: one for each time)')
+    .option('--every <length>', "the length of a snapshot, or of a log's period, such as 1d")
     .option('--dimensions <d>', "the width of DECRL's vectors", wholeNumber())
     .option('--clusters <k>', 'the number of blocs', wholeNumber())
     .option('--window <w>', 'the past snapshots that DECRL reads', wholeNumber())
@@ -87,7 +54,7 @@ function addTrain(parent: Command): void {
       'leave out alignment, fusion, correlation, global-graph, smoothness or decrl',
       (list, earlier: string[] = []) => [...earlier, ...list.split(',').map((part) => part.trim())],
     );
-  addTimedTableFlags(addResumeFlags(addTrainingFlags(command))).action(
+  addReadingFlags(addResumeFlags(addTrainingFlags(command))).action(
     (facts: string, flags: ForecastOptions & CommonFlags) =>
       perform(flags, async (context) => {
         const { runForecast } = await import('@driftgraph/runner');
@@ -100,29 +67,67 @@ function addTrain(parent: Command): void {
 function addModelFlags(command: Command): Command {
   command
     .argument('<dir>', 'the folder that forecast train wrote')
-    .option('--facts <newer>', 'newer facts to take into account, without training');
-  return addTimedTableFlags(addMachineFlags(command));
+    .option('--facts <newer>', 'newer facts or events to take into account, without training');
+  return addReadingFlags(addMachineFlags(command));
 }
 
 function addPredict(parent: Command): void {
   const command = defineCommand(
     parent,
     'predict',
-    'Forecast the step after all known facts, with the facts behind each answer.',
+    'Forecast whichever of subject, relation and object is left out, with the past events behind each answer.',
+    'forecast predict runs/calls --subject ann --ahead 7',
     'forecast predict runs/facts --subject China --object Japan',
-    'forecast predict runs/objects --subject China --relation Consult --facts today.csv',
+    'forecast predict runs/facts --queries questions.csv --facts today.csv',
   )
-    .requiredOption('--subject <name>', 'who acts')
-    .option('--object <name>', 'on whom, to ask a relation model')
-    .option('--relation <name>', 'how, to ask an entity model')
+    .option('--subject <name>', 'who acts')
+    .option('--relation <name>', 'how')
+    .option('--object <name>', 'on whom')
+    .option('--queries <file>', 'a table of questions, with a subject, relation or object column')
+    .option(
+      '--ahead <n>',
+      'the snapshots or periods that the forecast covers (default: 1)',
+      wholeNumber(),
+    )
     .option('--top <n>', 'the number of answers (default: 10)', wholeNumber());
-  addModelFlags(command).action((dir: string, flags: PredictOptions & CommonFlags) =>
-    perform(flags, async (context) => {
-      const { runPredict } = await import('@driftgraph/runner');
-      const json = await runPredict(dir, flags, context);
-      return { json, text: describeForecast(json) };
-    }),
+  addModelFlags(command).action(
+    (dir: string, { queries, ...flags }: PredictOptions & CommonFlags & { queries?: string }) =>
+      perform(flags, async (context) => {
+        const { runPredict, runQueries } = await import('@driftgraph/runner');
+        const json = await (queries === undefined
+          ? runPredict(dir, flags, context)
+          : runQueries(dir, { ...flags, queries }, context));
+        const forecasts = 'queries' in json ? json.queries : [json];
+        const failed = forecasts.filter(({ error }) => error);
+        const failure =
+          failed.length > 0
+            ? `${failed.length} of the queries got no answer. ${failed[0].error}`
+            : undefined;
+        return {
+          json,
+          text: [...forecasts.map(describeForecast), FORECAST_KEY].join('\n\n'),
+          failure,
+        };
+      }),
   );
+}
+
+function addScore(parent: Command): void {
+  const command = defineCommand(
+    parent,
+    'score',
+    'Score how surprising each event of a file is, given all before it.',
+    'forecast score runs/calls today.csv --out runs/today',
+  );
+  addOutputFlags(addModelFlags(command))
+    .argument('<file>', 'events or facts, laid out as the first ones were')
+    .action((dir: string, file: string, flags: SurpriseOptions & CommonFlags) =>
+      perform(flags, async (context) => {
+        const { runSurprise } = await import('@driftgraph/runner');
+        const json = await runSurprise(dir, file, flags, context);
+        return { json, text: describeSurprise(json, flags.out) };
+      }),
+    );
 }
 
 function addExport(parent: Command): void {
@@ -147,6 +152,8 @@ function addExport(parent: Command): void {
 export function addForecast(program: Command): void {
   const forecast = program
     .command('forecast')
-    .description('Forecast the next events among (subject, relation, object, time) facts.');
-  for (const add of [addTrain, addPredict, addExport]) add(forecast);
+    .description(
+      'Forecast the next events of a log or a knowledge graph, and find the surprising ones.',
+    );
+  for (const add of [addTrain, addPredict, addScore, addExport]) add(forecast);
 }

@@ -11,23 +11,31 @@ import {
 } from '../flags.ts';
 import { formatColumns, formatPercent } from '../format.ts';
 
-function describe(summary: LinksSummary): string {
-  const { backbone, validation, trainingEvents, events, twoSided } = summary;
-  const row = (split: string, model: string, scores: LinksSummary['seenPairs']) => {
-    const { averagePrecision, auc, mrr, historical } = scores;
-    const values = [averagePrecision, auc, mrr, historical.averagePrecision, historical.auc];
-    return [split, model, ...values.map(formatPercent)];
-  };
+type Scores = LinksSummary['seenPairs'];
 
+function describe(summary: LinksSummary): string {
+  const { backbone = 'forecaster', forecaster, trainingEvents, events, twoSided } = summary;
+  const row = (split: string, model: string, scores: Scores) => {
+    const { averagePrecision, auc, mrr, historical, pastPairs, newNodes } = scores;
+    const others = [historical, pastPairs, newNodes].map((kind) =>
+      kind ? formatPercent(kind.averagePrecision) : '',
+    );
+    return [split, model, ...[averagePrecision, auc, mrr].map(formatPercent), ...others];
+  };
+  const rows = (['validation', 'test'] as const).flatMap((split) => {
+    const scores = split === 'test' ? summary : summary.validation;
+    return [
+      row(split, backbone, scores),
+      ...(forecaster ? [row(split, 'forecaster', forecaster[split])] : []),
+      row(split, 'seen pairs', scores.seenPairs),
+    ];
+  });
   return [
-    `Trained on the first ${counted(trainingEvents, 'event')}, validated on the next ${formatCount(validation.events)} and tested on the last ${formatCount(events)}.`,
+    `Trained on the first ${counted(trainingEvents, 'event')}, validated on the next ${formatCount(summary.validation.events)} and tested on the last ${formatCount(events)}.`,
     twoSided ? 'No source is also a target, so negatives come from the targets.\n' : '',
     formatColumns([
-      ['split', 'model', 'AP', 'AUC', 'MRR', 'historical AP', 'historical AUC'],
-      row('validation', backbone, validation),
-      row('validation', 'seen pairs', validation.seenPairs),
-      row('test', backbone, summary),
-      row('test', 'seen pairs', summary.seenPairs),
+      ['split', 'model', 'AP', 'AUC', 'MRR', 'historical AP', 'past pairs AP', 'new nodes AP'],
+      ...rows,
     ]),
   ].join('\n');
 }
@@ -36,7 +44,8 @@ export function addLinks(program: Command): void {
   const command = defineCommand(
     program,
     'links',
-    'Measure how well a backbone predicts who meets whom next.',
+    'Measure how well the forecaster, and any backbone that is named, predict who meets whom next.',
+    'links calls.csv --horizon 1',
     'links calls.csv --backbone tgn',
     'links calls.csv --backbone ./my-backbone.js --json',
   ).argument('<events>', 'a file with a source, a target and a time in each row');
@@ -47,9 +56,12 @@ export function addLinks(program: Command): void {
   addTrainingFlags(command)
     .optionsGroup('Scoring:')
     .option(
-      '--candidates <n>',
-      'random negatives to rank each event among (default: 20)',
-      wholeNumber(),
+      '--candidates <n|all>',
+      'the negatives to rank each event among (default: 20)',
+      (text) => (text === 'all' ? text : wholeNumber()(text)),
+    )
+    .option('--split <shares>', 'training, validation and test (default: 70,15,15)', (text) =>
+      text.split(/[,/:]/).map(Number),
     )
     .option(
       '--horizon <n>',

@@ -3,6 +3,7 @@ import type { UpdateRunOptions } from '@driftgraph/runner';
 import type { Command } from 'commander';
 import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import { addReadingFlags, addResultFlags, addTrainingFlags } from '../flags.ts';
+import { describeForecastUpdate } from '../forecast-text.ts';
 import { describeModel } from '../model-text.ts';
 
 export function addUpdate(program: Command): void {
@@ -13,7 +14,10 @@ export function addUpdate(program: Command): void {
     'update runs/calls today.csv',
     'update runs/calls today.csv --out runs/calls-today',
   )
-    .argument('<dir>', 'the folder of a cluster run, which changes in place unless --out is given')
+    .argument(
+      '<dir>',
+      'the folder of a cluster or forecast train run, which changes in place unless --out is given',
+    )
     .argument('<events>', 'new events, laid out as the first ones were')
     .option('--backbone <module>', 'your own backbone, if the model was fitted with one');
   addReadingFlags(addResultFlags(addTrainingFlags(command))).action(
@@ -21,6 +25,7 @@ export function addUpdate(program: Command): void {
       perform(flags, async (context) => {
         const { runUpdate } = await import('@driftgraph/runner');
         const json = await runUpdate(dir, events, flags, context);
+        if ('facts' in json) return { json, text: describeForecastUpdate(json, flags.out ?? dir) };
         const [newEvents, newNodes, moved] = [json.newEvents, json.newNodes, json.moved].map(
           formatCount,
         );

@@ -6,6 +6,7 @@ import {
   sparseProduct,
   tf,
 } from '@driftgraph/tensor';
+import { presetOf } from '../presets.ts';
 import type { Settings } from '../settings.ts';
 import type { WindowStep } from './window.ts';
 
@@ -14,11 +15,15 @@ const SLOPE = 11 / 48;
 /** Equation 1: relation-aware graph convolution. Messages are averaged before they meet W1. */
 export function graphConvolution(
   parameters: Parameters,
-  { dimensions, layers, preset }: Settings,
+  settings: Settings,
 ): (entities: tf.Tensor2D, relations: tf.Tensor2D, step: WindowStep) => tf.Tensor2D {
+  const { dimensions, layers } = settings;
   const identity = new Float32Array(dimensions ** 2).map((_, at) => +(at % (dimensions + 1) === 0));
-  // The default starts with meaningful base vectors, which the self-loop should pass on as they are.
-  const starts = { messages: undefined, self: preset === 'default' ? identity : undefined };
+  // Placed entities have meaningful base vectors, which the self-loop should pass on as they are.
+  const starts = {
+    messages: undefined,
+    self: presetOf(settings).placesEntities ? identity : undefined,
+  };
   const weights = Array.from({ length: layers }, (_, layer) =>
     Object.entries(starts).map(([name, weights]) =>
       dense(parameters, `convolution.${layer}.${name}`, dimensions, dimensions, {

@@ -1,6 +1,6 @@
+import { inverseOf, type Timeline } from '@driftgraph/forecast/internal';
 import { Numbering } from '../numbering.ts';
 import type { Settings } from '../settings.ts';
-import { inverseOf, type Timeline } from '../timeline.ts';
 
 /** Weighted sums of rows: out[to[i]] += weights[i] × table[from[i]]. */
 export interface Links {

@@ -2,9 +2,14 @@ import { createPacer, InputError, type Matrix, rowOf } from '@driftgraph/core';
 import type { SnapshotMemberships } from '@driftgraph/decrl';
 import { encodeNpy } from '@driftgraph/store';
 import type { RunContext } from '../run-context.ts';
-import { claimRunFolder, MODEL_FILE, type OutputOptions } from '../run-folder.ts';
+import type { OutputOptions } from '../run-folder.ts';
 import { tableInPieces } from '../table-pieces.ts';
-import { type ForecasterOptions, openForecaster, timeWriter } from './saved-forecaster.ts';
+import {
+  claimBeside,
+  type ForecasterOptions,
+  openForecaster,
+  timeWriter,
+} from './saved-forecaster.ts';
 
 const FILES = ['entities.csv', 'entities.npy', 'relations.csv', 'relations.npy', 'memberships.csv'];
 
@@ -36,13 +41,13 @@ export async function runExport(
   options: ExportOptions,
   context: RunContext = {},
 ): Promise<ExportSummary> {
-  const folder = await claimRunFolder(options, FILES);
-  if (folder?.earlier?.files.includes(MODEL_FILE)) {
+  const folder = await claimBeside(options, FILES);
+  const { model, layout } = await openForecaster(path, options, context);
+  if (!('settings' in model)) {
     throw new InputError(
-      `${options.out} holds a model, which an export would replace. Choose another folder.`,
+      `${path} is a model of a log of events, which has no embeddings or blocs. Use cluster for those.`,
     );
   }
-  const { model, layout } = await openForecaster(path, options, context);
   const { entityNames, relationNames } = model.facts;
   const { clusters } = model.settings;
   const embeddings = await model.embeddings(options);

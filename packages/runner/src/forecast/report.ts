@@ -1,31 +1,12 @@
-import { rowOf } from '@driftgraph/core';
 import type { FactOptions } from '@driftgraph/datasets';
-import type { DecrlFit, DecrlModel } from '@driftgraph/decrl';
-import type { Chart, Communities, Report, Table } from '@driftgraph/report';
+import type { DecrlFit } from '@driftgraph/decrl';
+import type { ForecasterFit } from '@driftgraph/forecast';
+import type { Chart, Report, Table } from '@driftgraph/report';
 import { hasDates, settingsTable } from '../reports.ts';
-import type { ForecastOptions } from './train.ts';
+import { latestBlocs } from './blocs.ts';
+import type { ForecastOptions } from './options.ts';
 
 const PROTOCOLS = { bothWay: 'Both-way', forward: 'Forward' } as const;
-
-/** Each entity's likeliest bloc in the last snapshot. */
-async function latestBlocs(model: DecrlModel, options: ForecastOptions) {
-  if (model.settings.without.includes('decrl')) return undefined;
-  const { device, threads } = options;
-  const entities = model.facts.entityNames;
-  const result = {
-    assignments: new Int32Array(entities.length),
-    confidence: new Float32Array(entities.length),
-    embeddings: (await model.embeddings({ device, threads })).entities,
-  } satisfies Communities;
-  for await (const last of model.memberships({ device, threads, entities, snapshots: 1 })) {
-    last.entities.forEach((entity, row) => {
-      const shares = rowOf(last.memberships, row);
-      result.confidence[entity] = Math.max(...shares);
-      result.assignments[entity] = Math.max(0, shares.indexOf(result.confidence[entity]));
-    });
-  }
-  return result;
-}
 
 function rankingTable({ test, valid, baseline }: DecrlFit): Table {
   const sources = { Model: test ?? valid, Counting: baseline.test ?? baseline.valid };
@@ -46,7 +27,7 @@ function rankingTable({ test, valid, baseline }: DecrlFit): Table {
   };
 }
 
-function trainingCharts({ epochs, bestEpoch, baseline }: DecrlFit): Chart[] {
+function trainingCharts({ epochs, bestEpoch }: Pick<DecrlFit, 'epochs' | 'bestEpoch'>): Chart[] {
   const shared = {
     kind: 'line',
     x: { label: 'Epoch' },
@@ -57,12 +38,37 @@ function trainingCharts({ epochs, bestEpoch, baseline }: DecrlFit): Chart[] {
     {
       ...shared,
       title: 'Validation MRR',
-      series: [
-        { name: 'Model', y: epochs.map(({ validMrr }) => validMrr) },
-        { name: 'Counting', y: epochs.map(() => baseline.valid.bothWay.filtered.mrr) },
-      ],
+      series: [{ name: 'Model', y: epochs.map(({ validMrr }) => validMrr) }],
     },
   ];
+}
+
+/** The report of `forecast train` on a log of events. */
+export async function logReport(fit: ForecasterFit): Promise<Omit<Report, 'title'>> {
+  const { model, valid, test = valid, baseline } = fit;
+  const likeliest = await model.predict();
+  return {
+    subtitle: 'A forecaster of who meets whom next',
+    figures: {
+      Nodes: model.facts.entityCount,
+      Events: model.facts.factCount,
+      MRR: test.mrr.toFixed(3),
+      'By counting': (baseline.test ?? baseline.valid).mrr.toFixed(3),
+    },
+    charts: trainingCharts(fit),
+    tables: [
+      {
+        title: 'The likeliest events of the next period',
+        header: ['Source', 'Target', 'Chance', 'Times seen'],
+        rows: likeliest.map(({ subject, object, chance, occurrences }) => [
+          subject,
+          object,
+          chance.toFixed(2),
+          occurrences,
+        ]),
+      },
+    ],
+  };
 }
 
 /** The report of `forecast train`. Its nodes are the entities, and its events the facts. */
@@ -74,7 +80,8 @@ export async function forecastReport(
   const { model, test, valid, baseline } = fit;
   const { facts, settings } = model;
   const { entityNames: ids, subjects: sources, objects: targets, times } = facts;
-  const result = await latestBlocs(model, options);
+  const blocs = await latestBlocs(model, options);
+  const result = blocs && { ...blocs, embeddings: (await model.embeddings(options)).entities };
   const dates = hasDates({ start: times[0], end: times[times.length - 1] }, layout);
   return {
     subtitle: `A forecaster for the ${settings.task} task${result ? ', and its last blocs' : ''}`,

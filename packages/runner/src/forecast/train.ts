@@ -1,166 +1,26 @@
-import { Stopwatch } from '@driftgraph/core';
-import { type FactOptions, loadFacts } from '@driftgraph/datasets';
-import type { DecrlCheckpoint, DecrlFit, DecrlOptions, Settings } from '@driftgraph/decrl';
-import type { FileContent } from '@driftgraph/store';
-import type { FactSplits } from '@driftgraph/temporal-graph';
-import { advisingOnAbort, Checkpoints, identityOf, type ResumeOptions } from '../checkpoints.ts';
-import { parseDuration } from '../duration.ts';
-import { REPORT_FILE, renderPage } from '../reports.ts';
+import { holdsFacts } from '@driftgraph/datasets';
 import type { RunContext } from '../run-context.ts';
-import { claimRunFolder, MODEL_FILE } from '../run-folder.ts';
-import { tableInPieces } from '../table-pieces.ts';
-import { forecastReport } from './report.ts';
-import { encodeForecaster, timeWriter } from './saved-forecaster.ts';
+import type { ForecastOptions } from './options.ts';
+import { type FactsSummary, trainOnFacts } from './train-facts.ts';
+import { type LogSummary, trainOnLog } from './train-log.ts';
 
-const COMMAND = 'forecast train';
-const RANKS_FILE = 'ranks.csv';
+/** Only that of a log has `events`. */
+export type ForecastSummary = FactsSummary | LogSummary;
 
-export interface ForecastOptions
-  extends Omit<DecrlOptions, 'every' | 'resume' | 'onCheckpoint' | keyof RunContext>,
-    FactOptions,
-    ResumeOptions {
-  /** The length of a snapshot: a number in the unit of the file's times, or such as `1d`. */
-  every?: string | number;
-}
+const FOR_LOGS = ['directed', 'twoSided', 'lists', 'eventFeatures'] as const;
 
-export interface ForecastSummary
-  extends Pick<Settings, 'task' | 'preset'>,
-    Pick<DecrlFit, 'valid' | 'test' | 'baseline' | 'snapshots' | 'bestEpoch' | 'device'> {
-  entities: number;
-  relations: number;
-  facts: number;
-  every?: number;
-  epochs: number;
-  /** Of training, without validation. */
-  secondsPerEpoch: number;
-  /** By phase, and the `total`. */
-  seconds: Record<string, number>;
-}
-
-/** A row for each held-out fact. The both-way protocol asks it as given, and then inverted. */
-function ranksTable({ model, ranks }: DecrlFit, layout: FactOptions): FileContent {
-  const { entityNames, relationNames, subjects, relations, objects, times } = model.facts;
-  const { firstFact, forward, bothWay } = ranks;
-  const writeTime = timeWriter(layout);
-  const kinds = ['forward', 'both_way', 'both_way_inverse'];
-  const header = kinds.flatMap((kind) => [`${kind}_raw`, `${kind}_filtered`]);
-  return tableInPieces(
-    ['subject', 'relation', 'object', 'time', ...header],
-    forward.raw.length,
-    (row) => [
-      entityNames[subjects[firstFact + row]],
-      relationNames[relations[firstFact + row]],
-      entityNames[objects[firstFact + row]],
-      writeTime(times[firstFact + row]),
-      forward.raw[row],
-      forward.filtered[row],
-      ...[2 * row, 2 * row + 1].flatMap((query) => [bothWay.raw[query], bothWay.filtered[query]]),
-    ],
-  );
-}
-
-/** The facts as JSON and arrays. Every split has the same names. */
-function snapshotSplits({ train, valid, test }: FactSplits) {
-  const { entityNames, relationNames } = train;
-  const columns = [train, valid, test].flatMap((facts, split) =>
-    facts
-      ? (['subjects', 'relations', 'objects', 'times'] as const).map((name) => [
-          `${split}.${name}`,
-          facts[name],
-        ])
-      : [],
-  );
-  return { meta: { entityNames, relationNames }, state: Object.fromEntries(columns) };
-}
-
-function notesOn(
-  { model, bestEpoch, test, valid, baseline }: DecrlFit,
-  options: ForecastOptions,
-): string[] {
-  const losesToCounts = valid.bothWay.filtered.mrr < baseline.valid.bothWay.filtered.mrr;
-  return [
-    options.every === undefined &&
-      model.every !== undefined &&
-      `The times are too fine to be snapshots, so each snapshot is ${model.every} long (seconds, for dates). Pass --every to choose.`,
-    !test && 'There is no test file, so only validation is scored.',
-    bestEpoch === 0 && 'No epoch beat counting on validation, so this model answers by counts.',
-    losesToCounts &&
-      'This model does worse than counting on validation. The default preset never does.',
-  ].filter((note) => note !== false);
-}
-
-/** Trains a forecaster on a file or a folder of splits, and writes it to `out` if that is given. */
+/**
+ * Trains a forecaster on a log of events, a file of facts or a folder of splits, and writes it to
+ * `out` if that is given.
+ */
 export async function runForecast(
   path: string,
   options: ForecastOptions = {},
   context: RunContext = {},
 ): Promise<ForecastSummary> {
-  const { onNote, onProgress, signal } = context;
-  const stopwatch = new Stopwatch();
-  const every = options.every === undefined ? undefined : parseDuration(options.every);
-  const continues = options.resume ? COMMAND : undefined;
-  const folder = await claimRunFolder({ ...options, continues }, [
-    MODEL_FILE,
-    RANKS_FILE,
-    REPORT_FILE,
-  ]);
-  const { splits, layout, notes } = await stopwatch.time('reading', () =>
-    loadFacts(path, { ...options, signal }),
-  );
-  for (const note of notes) onNote?.(note);
-  const { fitDecrl, resolveSettings } = await import('@driftgraph/decrl');
-  const wanted = {
-    ...resolveSettings(options),
-    every,
-    epochs: options.epochs,
-    seed: options.seed ?? 0,
-  };
-  const identity = folder && identityOf(snapshotSplits(splits), wanted);
-  const checkpoints =
-    identity && new Checkpoints<DecrlCheckpoint['meta']>(folder, 'decrl', identity);
-  const { checkpoint: resume, results: finished } =
-    (await checkpoints?.find(options, context)) ?? {};
-  if (finished) return finished as ForecastSummary;
-
-  const onCheckpoint = checkpoints?.write.bind(checkpoints);
-  const fitting = stopwatch.time('fitting', () =>
-    fitDecrl(splits, { ...options, every, resume, onCheckpoint, onProgress, signal }),
-  );
-  const fit = await advisingOnAbort(fitting, checkpoints, context);
-  for (const note of notesOn(fit, options)) onNote?.(note);
-
-  const { model, epochs, ranks: _, ...scores } = fit;
-  const { facts, settings } = model;
-  const results = (): ForecastSummary => ({
-    task: settings.task,
-    preset: settings.preset,
-    entities: facts.entityCount,
-    relations: facts.relationCount,
-    facts: facts.factCount,
-    every: model.every,
-    ...scores,
-    epochs: epochs.length,
-    secondsPerEpoch: epochs.reduce((sum, epoch) => sum + epoch.seconds / epochs.length, 0),
-    seconds: stopwatch.seconds,
-  });
-  if (folder) {
-    const files = {
-      [MODEL_FILE]: encodeForecaster(model, layout),
-      [RANKS_FILE]: ranksTable(fit, layout),
-      [REPORT_FILE]: await stopwatch.time('report', async () =>
-        renderPage(path, await forecastReport(fit, layout, options)),
-      ),
-    };
-    const record = {
-      command: COMMAND,
-      input: path,
-      options,
-      identity,
-      settings,
-      results: results(),
-      epochs,
-    };
-    await stopwatch.time('writing', () => folder.write(files, record));
-  }
-  return results();
+  // Standard input cannot be read twice, so it holds facts unless the options say otherwise.
+  const isLog =
+    FOR_LOGS.some((name) => options[name] !== undefined) ||
+    ((path !== '-' || options.columns !== undefined) && !(await holdsFacts(path, options)));
+  return (isLog ? trainOnLog : trainOnFacts)(path, options, context);
 }

@@ -57,7 +57,13 @@ const OPTIONS = {
     nodeWeight: amount,
     batchWeight: amount,
   },
-  links: { ...BACKBONE, randomStart: v.boolean(), candidates: whole, horizon: whole },
+  links: {
+    ...BACKBONE,
+    randomStart: v.boolean(),
+    candidates: v.union([whole, v.literal('all')]),
+    horizon: whole,
+    split: v.array(amount),
+  },
   forecast: {
     ...COMMON,
     task: v.picklist(['relation', 'entity']),

@@ -12,8 +12,9 @@ const COMMANDS: Record<Cell['command'], Measure> = {
     return { clusters, ...metrics, modularity, samplesPerSecond };
   },
   async links(path, options) {
-    const { averagePrecision, auc, mrr, historical, seenPairs } = await runLinks(path, options);
-    return { averagePrecision, auc, mrr, historical, seenPairs };
+    const { averagePrecision, auc, mrr, historical, pastPairs, newNodes, seenPairs } =
+      await runLinks(path, options);
+    return { averagePrecision, auc, mrr, historical, pastPairs, newNodes, seenPairs };
   },
   async forecast(path, options) {
     const { test, valid, baseline, epochs, secondsPerEpoch } = await runForecast(path, options);

@@ -1,0 +1,1 @@
+export { DECRL_OPTIONS } from './fit.ts';

@@ -1,0 +1,135 @@
+import type { Chiefs } from '../history/chiefs.ts';
+import type { History } from '../history/history.ts';
+import { SparseVector } from './sparse-vector.ts';
+
+/** A role whose objects of the last step are many, such as a country's citizens, has them all read. */
+const MOST_CURRENT = 4096;
+/** A walk goes on from an entity only if it gets there this often. */
+const LEAST_CHANCE = 0.02;
+const LATEST_TIES = 8;
+
+function spread(chiefs: Chiefs, group: number, chance: number, out: SparseVector): void {
+  for (let at = chiefs.open(group), end = chiefs.end; at < end; at++) {
+    out.add(chiefs.items[at], chance * chiefs.shares[at]);
+  }
+}
+
+/** The entities near one query (s, r, ?) at a time. */
+export class Neighbourhood {
+  /** The weights of the role's latest objects, and of the subject's latest partners. */
+  readonly objects: SparseVector;
+  readonly partners: SparseVector;
+  /** Each of those partners' place among them, the latest first, from 1. */
+  readonly places: SparseVector;
+  /** Where walks end: at the partners' partners, and at those whose names share a word. */
+  readonly friends: SparseVector;
+  readonly namesakes: SparseVector;
+  /** The objects of the same relation for the partners, the friends and the namesakes. */
+  readonly echoes: readonly SparseVector[];
+  /** Whom the latest partners have just met, and whom the namesakes have. */
+  readonly news: readonly SparseVector[];
+  /** The weights of `objects` and of `partners`, by family. */
+  readonly families: readonly SparseVector[];
+  /** How many of the role's objects are of the last step. */
+  current = 0;
+  readonly #history: History;
+
+  constructor(history: History) {
+    const vector = () => new SparseVector(history.entityCount);
+    this.#history = history;
+    this.objects = vector();
+    this.partners = vector();
+    this.places = vector();
+    this.friends = vector();
+    this.namesakes = vector();
+    this.echoes = [vector(), vector(), vector()];
+    this.news = [vector(), vector()];
+    const familyCount = history.families ? history.survey.words.length + history.entityCount : 0;
+    this.families = [0, 1].map(() => new SparseVector(familyCount));
+  }
+
+  moveTo(subject: number, relation: number, role: number): void {
+    this.#readObjects(role);
+    this.#readPartners(subject);
+    const { chiefs, roles, words } = this.#history;
+    const [ofPartners, ofFriends, ofNamesakes] = this.echoes;
+    const { friends, namesakes } = this;
+    for (const vector of [friends, namesakes, ofPartners, ofFriends, ofNamesakes]) vector.clear();
+
+    for (let at = chiefs.partners.open(subject), end = chiefs.partners.end; at < end; at++) {
+      const partner = chiefs.partners.items[at];
+      const chance = chiefs.partners.shares[at];
+      spread(chiefs.partners, partner, chance, friends);
+      spread(chiefs.objects, roles.find(partner, relation), chance, ofPartners);
+    }
+    const from = words.offsets[subject];
+    const to = words.offsets[subject + 1];
+    let total = 0;
+    for (let at = from; at < to; at++) total += words.rarities[words.words[at]] ** 2;
+    for (let at = from; at < to; at++) {
+      const word = words.words[at];
+      spread(chiefs.bearers, word, words.rarities[word] ** 2 / total, namesakes);
+    }
+    this.#echo(friends, subject, relation, ofFriends);
+    this.#echo(namesakes, subject, relation, ofNamesakes);
+    this.#readNews(subject);
+    const { families } = this.#history;
+    [this.objects, this.partners].forEach(({ items, values }, at) => {
+      const byFamily = this.families[at].clear();
+      if (families) for (const entity of items) byFamily.add(families[entity], values[entity]);
+    });
+  }
+
+  #readNews(subject: number): void {
+    const { tiesOfEntity: lists, ties, tallies, step } = this.#history;
+    const tell = (teller: number, weight: number, out: SparseVector) => {
+      const scale = weight / Math.sqrt(1 + tallies.entities.weight(teller, step));
+      let tie = lists.first(teller);
+      for (let taken = 0; tie >= 0 && taken < LATEST_TIES; taken++, tie = lists.next(tie)) {
+        if (ties.right(tie) !== subject)
+          out.add(ties.right(tie), scale / (step - tallies.ties.last(tie)));
+      }
+    };
+    const [ofPartners, ofNamesakes] = this.news.map((vector) => vector.clear());
+    let tie = lists.first(subject);
+    for (let taken = 0; tie >= 0 && taken < LATEST_TIES; taken++, tie = lists.next(tie)) {
+      tell(ties.right(tie), 1 / (step - tallies.ties.last(tie)), ofPartners);
+    }
+    const { items, values } = this.namesakes;
+    for (const namesake of items) {
+      if (namesake !== subject && values[namesake] >= LEAST_CHANCE)
+        tell(namesake, Math.sqrt(values[namesake]), ofNamesakes);
+    }
+  }
+
+  #echo({ items, values }: SparseVector, subject: number, relation: number, out: SparseVector) {
+    const { chiefs, roles } = this.#history;
+    for (const peer of items) {
+      if (peer === subject || values[peer] < LEAST_CHANCE) continue;
+      spread(chiefs.objects, roles.find(peer, relation), values[peer], out);
+    }
+  }
+
+  #readObjects(role: number): void {
+    const history = this.#history;
+    const { triplesOfRole: lists, tallies, step, depth } = history;
+    const objects = this.objects.clear();
+    this.current = 0;
+    for (let triple = lists.first(role); triple >= 0; triple = lists.next(triple)) {
+      const isCurrent = tallies.triples.last(triple) === step - 1;
+      if (objects.items.length >= (isCurrent ? MOST_CURRENT : this.current + depth)) break;
+      if (isCurrent) this.current++;
+      objects.add(history.objectOf(triple), tallies.triples.weight(triple, step));
+    }
+  }
+
+  #readPartners(subject: number): void {
+    const { tiesOfEntity: lists, ties, tallies, step, depth } = this.#history;
+    const [partners, places] = [this.partners.clear(), this.places.clear()];
+    let tie = lists.first(subject);
+    for (let place = 1; tie >= 0 && place <= depth; place++, tie = lists.next(tie)) {
+      partners.add(ties.right(tie), tallies.ties.weight(tie, step));
+      places.add(ties.right(tie), place);
+    }
+  }
+}

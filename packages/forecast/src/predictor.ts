@@ -1,0 +1,133 @@
+import { Random } from '@driftgraph/core';
+import type { Describer } from './features/describer.ts';
+import { Activity } from './history/activity.ts';
+import { History, type Survey } from './history/history.ts';
+import type { Queries, Task } from './queries.ts';
+import { createDescriber } from './ranker/examples.ts';
+import type { RankerState } from './ranker/ranker.ts';
+import { sampleList } from './ranker/sample-list.ts';
+import { Scoring } from './ranker/scoring.ts';
+import { logTotal } from './ranker/train-ranker.ts';
+import { FULL_LIST } from './recipes.ts';
+import type { Timeline } from './timeline.ts';
+
+/** What is learnt about the next event. A log of events has no relation ranker. */
+export interface Learnt {
+  readonly survey: Survey;
+  readonly activity: Float32Array;
+  readonly rankers: Partial<Record<Task, RankerState>>;
+}
+
+/** A query's shortlist, in the order of the counts, and each one's share of all known candidates' chance. */
+export interface Ranking {
+  readonly candidates: readonly number[];
+  readonly probabilities: Float32Array;
+}
+
+/** Another model's say on the rankings of some queries. */
+export type Refine = (queries: Queries, rankings: Ranking[]) => Ranking[];
+
+/** With a forward relation. */
+export interface Triple {
+  readonly subject: number;
+  readonly relation: number;
+  readonly object: number;
+}
+
+/** A ranker that learnt from this many queries is trusted as much as the counts, which hedge it. */
+const EVEN_TRUST = 200;
+
+/** Forecasts the next step of a timeline, from a history that moves forward through it. */
+export class Predictor {
+  readonly timeline: Timeline;
+  readonly history: History;
+  readonly activity: Activity;
+  /** An event from u to v is also one from v to u. */
+  readonly undirected: boolean;
+  readonly #rankers: Learnt['rankers'];
+  readonly #describers: Partial<Record<Task, Describer>> = {};
+
+  constructor(timeline: Timeline, { survey, activity, rankers }: Learnt, undirected = false) {
+    this.timeline = timeline;
+    this.history = new History(timeline.graph.ids, timeline.relationCount, survey);
+    this.activity = new Activity(this.history, activity);
+    this.undirected = undirected;
+    this.#rankers = rankers;
+  }
+
+  /** Makes `step` the next one. */
+  moveTo(step: number): this {
+    this.history.advance(this.timeline, step);
+    return this;
+  }
+
+  describer(task: Task): Describer {
+    this.#describers[task] ??= createDescriber(task, this.history);
+    return this.#describers[task];
+  }
+
+  scoring(task: Task): Scoring {
+    return new Scoring(this.describer(task).shape, this.#rankers[task] as RankerState);
+  }
+
+  /** Ranks at least `length` candidates for each query, as of `time`. */
+  rank(
+    task: Task,
+    { subjects, givens }: Omit<Queries, 'snapshot'>,
+    { length = 0, time = this.history.nextTime }: { length?: number; time?: number } = {},
+  ): Ranking[] {
+    const describer = this.describer(task);
+    const sampling = { ...FULL_LIST, shortlist: Math.max(FULL_LIST.shortlist, length) };
+    const rankings: Ranking[] = [];
+    using scoring = this.scoring(task);
+    subjects.forEach((subject, row) => {
+      describer.open(subject, givens[row], time);
+      const candidates = sampleList(describer, scoring.lists, sampling, new Random(0));
+      const hasUnseen = describer.unseen > 0;
+      scoring.read((scores, from, to, lists) => {
+        if (hasUnseen) lists.weights[from + candidates.length] = 0;
+        const [total, ofCounts] = [scores, lists.priors].map((logs) =>
+          logTotal(lists, logs, from, to),
+        );
+        const probabilities = new Float32Array(candidates.length);
+        for (let at = 0; at < candidates.length; at++)
+          probabilities[at] = this.#hedge(
+            task,
+            Math.exp(scores[from + at] - total),
+            Math.exp(lists.priors[from + at] - ofCounts),
+          );
+        rankings[row] = { candidates, probabilities };
+      });
+    });
+    scoring.finish();
+    return rankings;
+  }
+
+  /**
+   * Gives `use` the chance that the next event is this one: P(s, r) P(o | s, r), for each way in
+   * which it can be written. `scoring` is the entity task's, and calls `use` once for each way.
+   */
+  weigh(scoring: Scoring, triple: Triple, time: number, use: (probability: number) => void): void {
+    const { subject, relation, object } = triple;
+    const describer = this.describer('entity');
+    const ask = (from: number, to: number) => {
+      const acts = this.activity.of(from, relation);
+      describer.open(from, relation, time);
+      describer.addQuery(scoring.lists);
+      describer.addCandidate(scoring.lists, describer.recognise(to));
+      scoring.read((scores, row, _, { priors }) => {
+        use(
+          acts * this.#hedge('entity', Math.min(Math.exp(scores[row]), 1), Math.exp(priors[row])),
+        );
+      });
+    };
+    ask(subject, object);
+    if (this.undirected && subject !== object && !this.history.survey.twoSided)
+      ask(object, subject);
+  }
+
+  #hedge(task: Task, learnt: number, counted: number): number {
+    const queries = (this.#rankers[task] as RankerState).queries[0];
+    return (queries * learnt + EVEN_TRUST * counted) / (queries + EVEN_TRUST);
+  }
+}

@@ -1,0 +1,43 @@
+import { Random } from '@driftgraph/core';
+import { Lists, listLoss, Ranker } from '@driftgraph/forecast/internal';
+import { expect, test } from 'vitest';
+
+test.each([0, 0.3])('the gradient agrees with finite differences, with dropout of %d', (share) => {
+  const random = new Random(3);
+  const shape = { query: { features: 3, tokens: 4 }, candidate: { features: 3, tokens: 4 } };
+  const lists = new Lists(shape);
+  const fill = (row) => {
+    for (let at = 0; at < 3; at++) row.magnitude(4 * random.next());
+    row.token(random.below(4), random.next());
+  };
+  for (let query = 0; query < 3; query++) {
+    fill(lists.queries.begin());
+    for (let at = 0; at < 4; at++)
+      fill(lists.addCandidate(0.1 + random.next(), 1 + at, Number(at <= query)));
+  }
+  const measures = Float32Array.of(8, 8, 8, 0.2, 0.2, 0.2);
+  const state = {
+    widths: Int32Array.of(5, 4, 3),
+    weights: [],
+    queryMeasures: measures,
+    candidateMeasures: measures,
+  };
+  const ranker = new Ranker(shape, state, random);
+  const { values, gradient } = ranker.all;
+  values.set(values.map(() => 0.5 * random.normal()));
+  const loss = () => listLoss(lists, ranker.score(lists, { share, random: new Random(1) }), 0.2);
+  loss();
+  ranker.learn(lists);
+
+  const errors = Array.from(gradient, (slope, at) => {
+    const [above, below] = [1e-3, -2e-3].map((step) => {
+      values[at] += step;
+      return loss();
+    });
+    values[at] += 1e-3;
+    return Math.abs(slope - (above - below) / 2e-3);
+  });
+  expect(gradient.filter((slope) => Math.abs(slope) > 0.02).length).toBeGreaterThan(40);
+  expect(Math.max(...errors)).toBeLessThan(5e-3);
+  ranker[Symbol.dispose]();
+});
