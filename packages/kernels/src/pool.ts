@@ -46,7 +46,7 @@ function startWorker(thread: number): MessagePort {
       transferList: [port2],
       // Flags such as --eval describe the caller's entry point, and would break the worker's.
       execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: 4 },
+      resourceLimits: { maxYoungGenerationSizeMb: 4, codeRangeSizeMb: 32 },
     })
       .on('error', warn)
       .unref();

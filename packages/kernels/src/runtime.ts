@@ -3,11 +3,12 @@ import { addressSpace } from '@driftgraph/core/internal';
 import binary from '../build/kernels.wasm';
 
 export const PAGE_BYTES: number = 2 ** 16;
-/** 4 GiB. All of it is set aside at once, so under `ulimit -v` most addresses are left to Node. */
-export const MOST_PAGES: number = Math.min(
-  2 ** 16,
-  Math.floor((0.4 * addressSpace()) / PAGE_BYTES),
-);
+/** What Node sets aside for its own code and threads. */
+const ADDRESSES_OF_NODE = 2 ** 31;
+/** The memory's addresses are all set aside at once, so under `ulimit -v` it takes half of the rest. */
+const affordablePages = Math.floor((addressSpace() - ADDRESSES_OF_NODE) / 2 / PAGE_BYTES);
+/** From 256 MiB to 4 GiB. */
+export const MOST_PAGES: number = Math.min(Math.max(affordablePages, 2 ** 12), 2 ** 16);
 
 type Primitive = (...values: number[]) => void;
 type PrimitiveName =
