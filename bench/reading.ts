@@ -3,17 +3,17 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { Random } from '@driftgraph/core';
-import { alternate, measureNode, scratchFolder } from './harness.ts';
+import { alternate, measureNode, runPeer, scratchFolder } from './harness.ts';
 
-// Usage: npx tsx bench/reading.ts [EVENTS] [shuffled]
+// Usage: npx tsx bench/reading.ts [EVENTS] [numeric] [shuffled]
 const EVENTS = Number(process.argv[2] ?? 10_000_000);
-const SHUFFLED = process.argv[3] === 'shuffled';
+const [NUMERIC, SHUFFLED] = ['numeric', 'shuffled'].map((word) => process.argv.includes(word));
 const NODES = EVENTS / 10;
 
-/** A year of events among random pairs of text ids, which is the worst case for the dictionary. */
+/** A year of events among random pairs of ids, which is the worst case for the dictionary. */
 function* logLines(): Iterable<string> {
   const random = new Random(1);
-  const id = () => `user_${random.below(NODES).toString(36)}`;
+  const id = () => (NUMERIC ? random.below(NODES) : `user_${random.below(NODES).toString(36)}`);
   yield 'source,target,time\n';
   for (let first = 0; first < EVENTS; first += 10_000) {
     let lines = '';
@@ -36,30 +36,33 @@ function measure(path: string, work: string): { seconds: number; megabytes: numb
   return { seconds: Number(stdout), megabytes };
 }
 
-const barePass = (settings: string) => `
+const BARE_PASS = `
   const [{ default: Papa }, fs] = await Promise.all([import('papaparse'), import('node:fs')]);
+  const settings = { delimiter: ',', fastMode: false, chunk() {} };
   await new Promise((complete) =>
-    Papa.parse(fs.createReadStream(path, 'utf8'), { ${settings} chunk() {}, complete }));`;
+    Papa.parse(fs.createReadStream(path, 'utf8'), { ...settings, complete }));`;
 
 using folder = scratchFolder();
 const large = join(folder.path, 'large.csv');
 await pipeline(logLines(), createWriteStream(large));
 
 let peak = 0;
-const { ours, bare, tuned } = await alternate({
+const { ours, bare, table, graph } = await alternate({
   ours: () => {
     const run = measure(large, `await (await import('@driftgraph/datasets')).readEvents(path);`);
     peak = Math.max(peak, run.megabytes);
     return run.seconds;
   },
-  bare: () => measure(large, barePass('')).seconds,
-  tuned: () => measure(large, barePass("delimiter: ',', fastMode: false,")).seconds,
+  bare: () => measure(large, BARE_PASS).seconds,
+  table: () => runPeer('reading', large).readSeconds,
+  graph: () => runPeer('reading', large).seconds,
 });
 
 const versus = (seconds: number) =>
   `${seconds.toFixed(2)} s; ours takes ${(ours / seconds).toFixed(2)}× that`;
 console.log(
-  `readEvents, ${EVENTS} events, ${NODES} text ids: ${ours.toFixed(2)} s, ${peak.toFixed(0)} MB`,
+  `readEvents, ${EVENTS} events, ${NODES} ${NUMERIC ? 'numeric' : 'text'} ids: ${ours.toFixed(2)} s, ${peak.toFixed(0)} MB`,
 );
-console.log(`A bare pass of Papa Parse, with its defaults: ${versus(bare)}`);
-console.log(`A bare pass of Papa Parse, at its fastest: ${versus(tuned)}`);
+console.log(`A bare pass of Papa Parse: ${versus(bare)}`);
+console.log(`pandas' read_csv: ${versus(table)}`);
+console.log(`The same, with ids numbered and events sorted: ${versus(graph)}`);

@@ -82,7 +82,7 @@ function findPairs(header: readonly string[], profiles: Map<number, Profile>) {
   );
   const hasRowId = !vote && ends.some((end) => end.cells.length >= MANY_ROWS && neverRepeats(end));
   // Without its partner, a "source" after the other column is where the row came from.
-  const isCited = vote <= names.VOTES.loose && source > target;
+  const isCited = vote <= names.VOTES.loose && vote !== names.VOTES.pattern && source > target;
   return { pairs: [...rivals, ...left], sure: !(isAside || hasRowId || isCited) };
 }
 

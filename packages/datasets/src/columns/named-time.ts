@@ -1,5 +1,6 @@
 import { parseDate } from '../values/dates.ts';
 import { anyReading } from '../values/numbers.ts';
+import { DATE_WORD, isSerialRange } from '../values/time-units.ts';
 import { firstNamed, MEASURES, simplifyName, TIMES, WEIGHTS } from './names.ts';
 import { isBareClock, isDated, type Profile } from './profile.ts';
 
@@ -36,13 +37,15 @@ export function findNamedTimes(
     const place = TIMES.indexOf(simple);
     const byName = place >= 0 ? 2 : TIME_WORD.test(name) ? 1 : 0;
     const isOther = OTHER_TIME.test(name);
-    const dated = profile.kind === 'date' || (profile.kind === 'unix' && byName > 0);
+    const isSerial = DATE_WORD.test(name) && isSerialRange(profile.least, profile.most);
+    const isDay = profile.kind === 'date' || (isSerial && profile.kind === 'whole');
+    const dated = isDay || (profile.kind === 'unix' && byName > 0);
     const isText = profile.kind === 'text' || profile.kind === 'empty';
     // Dates outrank a column that is merely called "time", which may hold durations.
     const isSure = dated ? byName > 0 : sureNames.includes(simple) && !isText;
     const score = isSure ? 4 + byName : dated ? 1.5 : isText ? byName / 4 : byName;
     const vote = !isOther ? score : dated ? Math.min(score, 2.5) - 0.25 : score / 2;
-    return vote > 0 ? { column, name, place, profile, dated, isOther, vote } : [];
+    return vote > 0 ? { column, name, place, profile, dated, isDay, isSerial, isOther, vote } : [];
   });
   columns.sort((a, b) => b.vote - a.vote || a.place - b.place);
   const [top] = columns;
@@ -58,7 +61,9 @@ export function findNamedTimes(
   const [year, month, day] = ['year', 'month', 'day'].map((name) => named(name));
   const clocks = columns.filter(
     ({ name, profile, isOther }) =>
-      !isOther && (profile.kind === 'clock' || (/time|zeit/i.test(name) && isBareClock(profile))),
+      !isOther &&
+      (profile.kind === 'clock' ||
+        (/time|zeit/i.test(name) && (isBareClock(profile) || (top.isSerial && profile.most < 1)))),
   );
   const hours = [named('hour', 'hr'), named('minute', 'min'), named('second', 'sec')];
   const hourParts = hours.filter((_, part) => hours.slice(0, part + 1).every((at) => at >= 0));
@@ -74,6 +79,6 @@ export function findNamedTimes(
       return day < 0 ? [year, month] : [year, month, day, ...clock];
     }
     const hasClock = profile.cells.some((cell) => cell.includes(':'));
-    return profile.kind === 'date' && !hasClock ? [column, ...clock] : [column];
+    return time.isDay && !hasClock ? [column, ...clock] : [column];
   });
 }

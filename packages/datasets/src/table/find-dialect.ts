@@ -22,14 +22,14 @@ function checkDelimiter(given: string): string {
   );
 }
 
-/** Any white space counts as a space, and so does a single column. */
+/** Any white space counts as a space. A single column is as if separated by tabs. */
 function delimitersIn(head: string): string[] {
   const found = DELIMITERS.filter((delimiter) => {
     if (delimiter === ' ') return /[^\S\n]/.test(head);
     // Beside single pipes, two are an empty value.
     return head.includes(delimiter) && (delimiter !== '||' || !/[^|]\|[^|]/.test(head));
   });
-  return found.length > 0 ? found : [' '];
+  return found.length > 0 ? found : ['\t'];
 }
 
 const share = (rows: Row[], test: (row: Row) => boolean) =>
@@ -69,7 +69,9 @@ export function findDialect(head: string, kind: TableKind, options: TableOptions
   const mayJoin = head.includes(' ') && !/^#fields/im.test(head) && DATE_WITH_SPACES.test(head);
   const datings = mayJoin ? [true, false] : [false];
   const given = options.delimiter ?? /^"?sep=(.)"?$/im.exec(head.split('\n', 1)[0])?.[1];
-  const [best, ...others] = (given === undefined ? delimitersIn(head) : [checkDelimiter(given)])
+  // Where one column will do, only the header tells whether there are more.
+  const telling = kind.leastWidth > 1 ? head : head.trimStart().split('\n', 1)[0];
+  const [best, ...others] = (given === undefined ? delimitersIn(telling) : [checkDelimiter(given)])
     .flatMap((delimiter) =>
       (delimiter === ' ' ? datings : [false]).map((spacedDates) => ({
         delimiter,

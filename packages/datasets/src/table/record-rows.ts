@@ -23,7 +23,9 @@ function parseJson(text: string): unknown {
   }
 }
 
-const isRecordLine = (line: string) => !/^\s*(?:$|#|\/\/|```)/.test(line);
+/** Comments, and the fence around text copied from Markdown. */
+const ASIDE = /^[ \t]*(?:#|\/\/|```).*/gm;
+const isRecordLine = (line: string) => line.replace(ASIDE, '').trim() !== '';
 
 export function isJsonLines(head: string): boolean {
   const first = head.split('\n').find(isRecordLine)?.trim() ?? '';
@@ -31,12 +33,15 @@ export function isJsonLines(head: string): boolean {
 }
 
 /** Whether text that starts so is a list of records, or an object around one. */
-export const isJsonDocument = (start: string): boolean =>
-  /^\s*(?:\[\s*[[{\]]|\{[ \t]*[\r\n])/.test(start) ||
-  (/^\s*\{.*"(?:nodes|links|edges|data|events|records|rows|results|items)"\s*:\s*\[\s*\{/.test(
-    start,
-  ) &&
-    !/\}\s*\n\s*\{/.test(start));
+export function isJsonDocument(text: string): boolean {
+  const start = text.replace(ASIDE, '').trimStart();
+  const wrapper =
+    /^\{.*"(?:nodes|links|edges|data|events|records|rows|results|items)"\s*:\s*\[\s*\{/;
+  return (
+    /^(?:\[\s*[[{\]]|\{[ \t]*[\r\n])/.test(start) ||
+    (wrapper.test(start) && !/\}\s*\n\s*\{/.test(start))
+  );
+}
 
 export async function* documentRecords(
   texts: AsyncIterable<string>,
@@ -50,7 +55,7 @@ export async function* documentRecords(
       `${name} is one JSON document of over ${LONGEST_DOCUMENT} characters, the limit. Write a record on each line, as jq -c '.[]' does.`,
     );
   }
-  const document = parseJson(text) as Record<string, unknown> | undefined;
+  const document = parseJson(text.replace(ASIDE, '')) as Record<string, unknown> | undefined;
   if (!document) throw new InputError(`${name} starts as a JSON document, but is not valid JSON.`);
   const lists = [document, document.links ?? document.edges].filter(Array.isArray);
   if (lists.length === 0) lists.push(...Object.values(document).filter(Array.isArray));

@@ -6,7 +6,7 @@ import { quote } from '../wording.ts';
 import { isClock, isDuration, parseDate } from './dates.ts';
 import { isDate, kindOf } from './kind.ts';
 import { NumberColumn } from './number-column.ts';
-import { rangeOf, settleUnit } from './time-units.ts';
+import { fromSerial, isSerialRange, rangeOf, settleUnit } from './time-units.ts';
 import { ValueColumn } from './value-column.ts';
 
 const ORDERS = ['dmy', 'mdy', 'ymd'] as const;
@@ -39,7 +39,10 @@ function timeJoiner(table: Table, columns: readonly number[]): (cells: string[])
       time = isHour ? time.padEnd(4, '0') : time.padStart(digits, '0');
       time = time.replace(/\d\d(?=\d)/g, '$&:');
     }
-    return `${date.map((column) => cells[column] ?? '').join(' ')} ${time}`.trim();
+    const day = date.map((column) => cells[column] ?? '').join(' ');
+    if (!isSerialRange(Number(day), Number(day))) return `${day} ${time}`.trim();
+    const stamp = new Date(1000 * fromSerial(Number(day) + (Number(time) % 1 || 0))).toJSON();
+    return time.includes(':') ? `${stamp.slice(0, 10)} ${time}` : stamp;
   };
 }
 

@@ -4,8 +4,14 @@ import type { Table } from '../table/table.ts';
 const PER_SECOND = { s: 1, ms: 1e3, us: 1e6, ns: 1e9 };
 const UNIT_NAMES = { s: 'seconds', ms: 'milliseconds', us: 'microseconds', ns: 'nanoseconds' };
 
-/** The spreadsheet day of 1 January 1970. */
-const SERIAL_EPOCH = 25_569;
+/** A spreadsheet's days as Unix seconds. Their fractions are good to the millisecond. */
+export const fromSerial = (days: number): number => Math.round((days - 25_569) * 86_400_000) / 1000;
+
+/** From 1982 to 2050, as a spreadsheet counts days. */
+export const isSerialRange = (least: number, most: number): boolean =>
+  least >= 30_000 && most <= 55_000;
+
+export const DATE_WORD: RegExp = /date|datum|fecha/i;
 
 /** The end of the year 9999. */
 const LAST_SECOND = 253_402_300_799;
@@ -45,9 +51,8 @@ function findTimeFormat(times: Float64Array, table: Table, column: number): Time
     );
   }
   const name = table.header?.[column] ?? '';
-  // From 1982 to 2050, as a spreadsheet counts days.
-  if (name === '' || least < 30_000 || most > 55_000) return 'number';
-  const isDate = /date|datum|fecha/i.test(name);
+  if (name === '' || !isSerialRange(least, most)) return 'number';
+  const isDate = DATE_WORD.test(name);
   table.note(
     isDate
       ? `${where} is read as a spreadsheet's date numbers.`
@@ -73,11 +78,7 @@ export function settleUnit(
   }
   if (format === 'number' || format === 'date') return format;
   for (let row = 0; row < times.length && format !== 's'; row++) {
-    // A spreadsheet's fractions of a day are good to the millisecond.
-    times[row] =
-      format === 'serial'
-        ? Math.round((times[row] - SERIAL_EPOCH) * 86_400_000) / 1000
-        : times[row] / PER_SECOND[format];
+    times[row] = format === 'serial' ? fromSerial(times[row]) : times[row] / PER_SECOND[format];
   }
   if (!isOpen && times.some((time) => Math.abs(time) > LAST_SECOND)) {
     throw table.refuse(`${where} has numbers that are too large to be dates in ${format}.`);
