@@ -21,6 +21,8 @@ const PARTNERS = [
   ...['u/v i', 'i/j', 's/t d o', 'h/t', 'c/s'],
 ].map((pair) => pair.split('/').map(words));
 
+const PAIRS = [...SIDES, ...PARTNERS];
+
 /** What may stand beside a side's word, if the column holds the node itself. */
 const NODE_WORDS =
   /^(?:ids?|idx|no|node|vertex|user|account|entity|actor|person|team|player|station|location|addr(?:ess)?|ip|h|host|e?mail|number|name)*$/;
@@ -82,8 +84,12 @@ export const isKnownName = (name: string): boolean =>
   name.length < 100 && stemsOf(name).some((stem) => KNOWN.has(stem));
 
 /** 0 for a source's name, 1 for a target's, or −1. */
-export const sideOf = (name: string): number =>
-  [0, 1].findIndex((side) => SIDES.some((pair) => isNamed(name, pair[side])));
+export function sideOf(name: string): number {
+  const stems = stemsOf(name);
+  return [0, 1].findIndex((side) =>
+    SIDES.some((pair) => stems.some((stem) => pair[side].includes(stem))),
+  );
+}
 
 /** Whether a list under this key is several nodes or times, rather than a vector. */
 export const mayHoldList = (key: string): boolean =>
@@ -92,23 +98,22 @@ export const mayHoldList = (key: string): boolean =>
   );
 
 /** What is left of a simplified name without any one of the words. */
-const restsOf = (name: string, sides: string[]) =>
-  sides.flatMap((word) => {
-    const at = name.endsWith(word) ? name.length - word.length : name.indexOf(word);
-    return at < 0 ? [] : name.slice(0, at) + name.slice(at + word.length);
-  });
+function restsOf(name: string, sides: string[]): string[] {
+  return sides
+    .filter((word) => name.includes(word))
+    .map((word) => {
+      const at = name.endsWith(word) ? name.length - word.length : name.indexOf(word);
+      return name.slice(0, at) + name.slice(at + word.length);
+    });
+}
 
 export const VOTES = { paired: 5, loose: 4, pattern: 3 };
 
 /** How strongly two names say "source" and "target", in that order: one of `VOTES` or near it, or 0. */
 export function votePair(source: string, target: string, header: readonly string[]): number {
   const [one, other] = [source, target].map(simplifyName);
-  // One of a series, such as admin1 to admin3, is not an end. Bare, start and end are times.
-  const third = one.replace(/1(?=\D*$)/, '3').replace(/a$/, 'c');
-  if (third !== one && header.some((name) => simplifyName(name) === third)) return 0;
-  if (one === 'start' || one === '1') return 0;
   let best = 0;
-  for (const [sources, targets] of [...SIDES, ...PARTNERS]) {
+  for (const [sources, targets] of PAIRS) {
     for (const rest of restsOf(one, sources)) {
       for (const otherRest of restsOf(other, targets)) {
         const both = rest + otherRest;
@@ -120,6 +125,10 @@ export function votePair(source: string, target: string, header: readonly string
       }
     }
   }
+  // One of a series, such as admin1 to admin3, is not an end. Bare, start and end are times.
+  const third = one.replace(/1(?=\D*$)/, '3').replace(/a$/, 'c');
+  const isThird = (name: string) => third !== one && simplifyName(name) === third;
+  if (one === 'start' || one === '1' || (best > 0 && header.some(isThird))) return 0;
   const isLoose =
     (isNamed(source, USERS) && (isNamed(target, ITEMS) || sideOf(target) === 1)) ||
     (sideOf(source) === 0 && sideOf(target) === 1);

@@ -63,9 +63,9 @@ export const isBareClock = ({ distinct }: Profile): boolean =>
 
 /** How many values two columns have in common, as the two ends of events do. A copy has none. */
 export function countShared(a: Profile, b: Profile): number {
-  const equal = a.cells.filter((cell, row) => cell !== '' && cell === b.cells[row]).length;
-  if (a.cells.length > 1 && 2 * equal > a.cells.length) return 0;
-  let shared = 0;
+  let [shared, equal] = [0, 0];
   for (const value of a.distinct) if (b.distinct.has(value)) shared++;
-  return shared;
+  const rows = shared > 0 ? Math.min(a.cells.length, KIND_SAMPLE) : 0;
+  for (let row = 0; row < rows; row++) if (a.cells[row] && a.cells[row] === b.cells[row]) equal++;
+  return rows > 1 && 2 * equal > rows ? 0 : shared;
 }

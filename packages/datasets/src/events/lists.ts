@@ -31,8 +31,10 @@ const splitBy = (cell: string, separator: string) =>
 function findSeparators(table: Table, doubtful: string[], pairs: NodePairs): string[] {
   const dictionary = new IdDictionary(pairs.ids);
   const sides = new Uint8Array(pairs.ids.length);
-  for (const node of pairs.sources) sides[node] |= 1;
-  for (const node of pairs.targets) sides[node] |= 2;
+  for (let event = 0; event < pairs.sources.length; event++) {
+    sides[pairs.sources[event]] |= 1;
+    sides[pairs.targets[event]] |= 2;
+  }
   let cells = doubtful;
   const makesLists = (separator: string) => {
     const found = cells.filter((cell) => cell.includes(separator)).slice(0, 10_000);

@@ -2,11 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import { unescape as unescapePercents } from 'node:querystring';
 import { InputError } from '@driftgraph/core';
-import type { AsyncBuffer, FileMetaData, SchemaElement } from 'hyparquet';
+import type { AsyncBuffer, FileMetaData, SchemaElement, SchemaTree } from 'hyparquet';
 import { checkRowCount } from '../limits.ts';
 
 type Fields = Record<string, unknown>;
 type Speller = (value: bigint | number) => string;
+type Spellers = Map<SchemaElement, Speller | undefined>;
 
 const BATCH_ROWS = 4096;
 const DAY = 86_400_000_000_000n;
@@ -26,6 +27,8 @@ function spellFloat(value: number): string {
   return String([7, 8].map(shorter).find((short) => Math.fround(short) === value) ?? shorter(9));
 }
 
+const twoDigits = (value: number) => String(Math.floor(value)).padStart(2, '0');
+
 /** The whole days in so many ticks, and the rest as a clock. */
 function splitDays(
   count: bigint | number,
@@ -33,66 +36,78 @@ function splitDays(
 ): [days: number, clock: string] {
   const nanos = BigInt(count) * BigInt(TICKS[unit]);
   const rest = ((nanos % DAY) + DAY) % DAY;
-  const clock = new Date(Number(rest / 1_000_000n)).toISOString().slice(11, 19);
-  return [Number((nanos - rest) / DAY), clock + spellDecimal(rest % 1_000_000_000n, 9).slice(1)];
+  const [seconds, part] = [Math.floor(Number(rest) / 1e9), Number(rest) % 1e9];
+  const clock = `${twoDigits(seconds / 3600)}:${twoDigits((seconds / 60) % 60)}:${twoDigits(seconds % 60)}`;
+  return [Number((nanos - rest) / DAY), part ? `${clock}.${String(part).padStart(9, '0')}` : clock];
 }
 
-const spellDay = (days: number) => new Date(86_400_000 * days).toJSON()?.slice(0, -14) ?? 'NaT';
+function spellDay(days: number): string {
+  const date = new Date(86_400_000 * days);
+  return `${date.getUTCFullYear()}-${twoDigits(date.getUTCMonth() + 1)}-${twoDigits(date.getUTCDate())}`;
+}
 
-const timestampIn = (unit: keyof typeof TICKS) => (count: bigint) => {
-  const [days, clock] = splitDays(count, unit);
+const spellTimestamp: Speller = (nanos) => {
+  const [days, clock] = splitDays(nanos, 'NANOS');
   return `${spellDay(days)} ${clock}`;
 };
 
-/** Values are spelt as a CSV file would have them, so that a table reads the same in both. */
+/** The library's Dates would drop the microseconds. */
 const parsers = {
-  timestampFromMilliseconds: timestampIn('MILLIS'),
-  timestampFromMicroseconds: timestampIn('MICROS'),
-  timestampFromNanoseconds: timestampIn('NANOS'),
+  timestampFromMilliseconds: (count: bigint) => count * 1_000_000n,
+  timestampFromMicroseconds: (count: bigint) => count * 1000n,
+  timestampFromNanoseconds: (count: bigint) => count,
   dateFromDays: spellDay,
 };
 
 const noteOf = ({ key_value_metadata }: FileMetaData, key: string) =>
   key_value_metadata?.find((entry) => entry.key === key)?.value;
 
-/** For the types that the library would round, leave as bare counts, or refuse. They come as stored. */
+/**
+ * Values are spelt as a CSV file would have them, so that a table reads the same in both. Types
+ * that the library would round or refuse are struck from the schema, and come as they are stored.
+ */
 function takeSpeller(column: SchemaElement): Speller | undefined {
   const { converted_type: type = '', logical_type: logical, scale = 0 } = column;
   const unit = logical?.type === 'TIME' ? logical.unit : /^TIME_(.+)/.exec(type)?.[1];
   if (unit) return (count) => splitDays(count, unit as 'NANOS')[1];
+  if (/TIMESTAMP|INT96/.test(`${type} ${logical?.type} ${column.type}`)) return spellTimestamp;
   if (column.type === 'FLOAT') return (value) => spellFloat(Number(value));
   if (!/DECIMAL|INTERVAL|BSON|GEO/.test(`${type} ${logical?.type}`)) return undefined;
   Object.assign(column, { converted_type: undefined, logical_type: undefined });
   return type === 'DECIMAL' ? (value) => spellDecimal(BigInt(value), scale) : undefined;
 }
 
-async function findSpellers(metadata: FileMetaData): Promise<Map<string, Speller | undefined>> {
-  const spellers = new Map(metadata.schema.map((column) => [column.name, takeSpeller(column)]));
+async function findSpellers(metadata: FileMetaData): Promise<Spellers> {
+  const spellers = new Map(metadata.schema.map((column) => [column, takeSpeller(column)]));
   // Parquet has no type for durations. Arrow notes them in a schema of its own.
   const arrow = noteOf(metadata, 'ARROW:schema');
   if (!arrow) return spellers;
   const { tableFromIPC, Type } = await import('@uwdata/flechette');
   for (const { name, type } of tableFromIPC(new Uint8Array(Buffer.from(arrow, 'base64'))).schema
     .fields) {
-    if (type.typeId !== Type.Duration) continue;
-    spellers.set(name, (count) => splitDays(count, type.unit).join(' days '));
+    const column = metadata.schema.find((element) => element.name === name);
+    if (!column || type.typeId !== Type.Duration) continue;
+    spellers.set(column, (count) => splitDays(count, type.unit).join(' days '));
   }
   return spellers;
 }
 
 /** Bytes become text, or else hexadecimal digits, so that none are lost. */
-function spell(value: unknown, key: string, spellers: Map<string, Speller | undefined>): unknown {
-  const speller = spellers.get(key);
+function spell(value: unknown, node: SchemaTree, spellers: Spellers): unknown {
+  const speller = spellers.get(node.element);
   if (value instanceof Uint8Array) {
     const bytes = Buffer.from(value);
     const hex = `0x${bytes.toString('hex')}`;
     if (speller) return speller(BigInt.asIntN(8 * bytes.length, BigInt(hex)));
     return isUtf8(bytes) ? bytes.toString() : hex;
   }
-  if (Array.isArray(value)) return value.map((item) => spell(item, 'element', spellers));
-  if (value?.constructor === Object) {
-    const fields = value as Fields;
-    for (const name in fields) fields[name] = spell(fields[name], name, spellers);
+  if (Array.isArray(value)) {
+    const item = node.children[0]?.children[0] ?? node.children[0] ?? node;
+    return value.map((member) => spell(member, item, spellers));
+  }
+  for (const child of value?.constructor === Object ? node.children : []) {
+    const [fields, { name }] = [value as Fields, child.element];
+    fields[name] = spell(fields[name], child, spellers);
   }
   return speller && (typeof value === 'bigint' || typeof value === 'number')
     ? speller(value)
@@ -115,14 +130,14 @@ export async function* parquetRecords(
     const metadata = await parquet.parquetMetadataAsync(file);
     checkRowCount(name, Number(metadata.num_rows));
     const spellers = await findSpellers(metadata);
+    const schema = parquet.parquetSchema(metadata);
     // Pandas stores its index last, or just its range. In CSV it comes first.
     const [index] = JSON.parse(noteOf(metadata, 'pandas') ?? '{}').index_columns ?? [];
     const key = index?.kind ? index.name : index;
-    const complete = (record: Fields, row: number) => ({
-      ...(key && { [key]: index.start + index.step * row }),
-      ...(spell(record, '', spellers) as Fields),
-      ...shared,
-    });
+    const complete = (record: Fields, row: number) => {
+      const fields = Object.assign(spell(record, schema, spellers) as Fields, shared);
+      return key ? { [key]: index.start + index.step * row, ...fields } : fields;
+    };
     let rowStart = 0;
     for (const group of metadata.row_groups) {
       const rowEnd = rowStart + Number(group.num_rows);
