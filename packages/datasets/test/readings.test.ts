@@ -154,6 +154,8 @@ test("kept rows are in the file's order, with the ids that the graph has", async
 test.each([
   ['head,relation,tail,t\na,r,b,1', true],
   ['a r b 1\nb s a 2', true],
+  ['subject,deed,object,t\na,r,b,1', true],
+  ['from,weight,to,t\na,2,b,1', false],
   ['a b 1', false],
   ['u,i,ts,label\n1,2,3,0', false],
   ['% sym\n1 2 1 1100000000', false],

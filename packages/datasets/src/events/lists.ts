@@ -10,7 +10,7 @@ const BRACKETED = /^(?:\[[^\]]*\]|\[["'].*["']\]|\{[^:]*,[^:]*\})$/s;
 const ITEM = /"((?:[^"\\]|\\.)*)"|'([^']*)'|([^,\s][^,]*)/g;
 /** With any name before it, as in `"Oak, Ann" <ann@x.test>`; or else what follows the last address. */
 const ADDRESS =
-  /[\s,;|]*((?:"[^"]*"|[^@"])+@[^\s,;|@]+(?: <[^>]*>| \([^)]*\))?|(?<=[,;|]\s*)[^,;|@\s][^,;|@]*)/gy;
+  /[\s,;|]*(?![\s,;|])((?:"[^"]*"|[^@"])+@[^\s,;|@]+(?: <[^>]*>| \([^)]*\))?|(?<=[,;|]\s*)[^,;|@\s][^,;|@]*)/gy;
 const ONE_NUMBER = /^\d{1,3}(?:[, ]\d{3})+$|^\d+,0$/;
 
 /** The members of a cell that is a list by its own looks: in brackets, or of addresses. */

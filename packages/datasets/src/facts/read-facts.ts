@@ -4,7 +4,7 @@ import { type FactSplits, factsFromColumns, IdDictionary } from '@driftgraph/tem
 import { likelyLayouts } from '../columns/by-values.ts';
 import { findReading, saveReading, withTimedTable } from '../columns/find-reading.ts';
 import { firstNamed, RELATIONS } from '../columns/names.ts';
-import { describeReading } from '../columns/reading.ts';
+import { columnsOf, describeReading } from '../columns/reading.ts';
 import { NodeColumns } from '../events/node-columns.ts';
 import { noteLookalikes, restoreIds } from '../nodes/ids.ts';
 import { hasDecimalIds, idReader } from '../nodes/numeric-ids.ts';
@@ -88,7 +88,13 @@ export async function holdsFacts(source: Source, options: FactOptions = {}): Pro
   if (options.columns) return options.columns.length === 4;
   return withTimedTable(source, 'event', options, async (table) => {
     if (table.width < 4 || table.comments.some((line) => line.startsWith('%'))) return false;
-    if (table.hasOwnNames) return firstNamed(table.header ?? [], RELATIONS) >= 0;
+    if (table.hasOwnNames) {
+      if (firstNamed(table.header ?? [], RELATIONS) >= 0) return true;
+      // Whatever it is called, a spare column between the two ends is the relation.
+      const reading = await findReading(table, options);
+      const { source, target } = reading;
+      return target === source + 2 && !columnsOf(reading).includes(source + 1);
+    }
     return (await likelyLayouts(table, table.width)).some(({ layout }) => /^t?u[r-]v/.test(layout));
   });
 }
