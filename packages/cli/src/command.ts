@@ -53,9 +53,13 @@ function abortOnInterrupt(): AbortSignal {
  * `work` should import its own packages, so that no other command pays for loading them.
  */
 export async function perform(
-  { json, quiet }: CommonFlags,
+  flags: CommonFlags,
   work: (context: Required<RunContext>) => Promise<Outcome>,
 ): Promise<void> {
+  const { json, quiet } = flags;
+  // The other flags are the library's options, and it refuses any that it does not know.
+  delete flags.json;
+  delete flags.quiet;
   const display = new ProgressDisplay();
   let signal: AbortSignal | undefined;
   const outcome = await work({

@@ -10,13 +10,21 @@ import {
   PROTOCOL_OPTIONS,
   randomStart,
 } from '@driftgraph/backbone/internal';
-import { checkInteger, InputError, pickOptions, Stopwatch } from '@driftgraph/core';
+import {
+  checkInteger,
+  checkOptions,
+  InputError,
+  type OptionNames,
+  pickOptions,
+  Stopwatch,
+} from '@driftgraph/core';
 import type { EventOptions } from '@driftgraph/datasets';
 import { startingEmbedding } from '@driftgraph/embed';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { loadBackbone } from './backbones.ts';
 import { readEventFile } from './event-file.ts';
 import { type NodeFileOptions, readRowsFor, withFeatures } from './node-files.ts';
+import { FILE_OPTIONS } from './option-names.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder, type OutputOptions } from './run-folder.ts';
 
@@ -36,6 +44,15 @@ export interface LinksOptions
   /** Start from random rows, rather than from the training events. Default: as suits the backbone. */
   randomStart?: boolean;
 }
+
+const LINKS_OPTIONS: OptionNames<LinksOptions> = {
+  ...LINK_OPTIONS,
+  ...FILE_OPTIONS,
+  features: true,
+  backboneOptions: true,
+  dimensions: true,
+  randomStart: true,
+};
 
 interface BackboneDetails extends Pick<LinkResult, 'settings'> {
   backbone: string;
@@ -114,6 +131,7 @@ export async function runLinks(
   options: LinksOptions = {},
   context: RunContext = {},
 ): Promise<LinksSummary> {
+  checkOptions('runLinks', options, LINKS_OPTIONS);
   const { onProgress, signal } = context;
   const stopwatch = new Stopwatch();
   const folder = await claimRunFolder(options, []);

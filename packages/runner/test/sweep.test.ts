@@ -61,6 +61,11 @@ test('cells run again once a file that their backbone loads is edited, and only 
   expect(await sweep()).toMatchObject({ skipped: 2, failed: 1 });
 });
 
+test('a run refuses an unknown option before it reads anything', async () => {
+  await expect(runLinks('missing.csv', { sep: ';' })).rejects.toThrow('Did you mean "delimiter"?');
+  await expect(runSweep('missing.json', { thread: 1 })).rejects.toThrow('Did you mean "threads"?');
+});
+
 test('a stopped sweep has written what ended, and goes on from there', async () => {
   const data = await noisyData();
   const out = join(data, 'out');
@@ -83,8 +88,12 @@ test('cells can predict links and forecast, and a list can be one value of an op
   writeFileSync(join(data, 'facts.csv'), `subject,relation,object,time\n${facts.join('\n')}\n`);
   const options = { epochs: 1, dimensions: 8 };
   const machine = { data, threads: 1 };
-  const links = await runSweep({ command: 'links', data: ['events.csv'], options }, machine);
-  const direct = await runLinks(join(data, 'events.csv'), options);
+  const ofLinks = { ...options, split: [60, 20, 20] };
+  const links = await runSweep(
+    { command: 'links', data: ['events.csv'], options: ofLinks },
+    machine,
+  );
+  const direct = await runLinks(join(data, 'events.csv'), ofLinks);
   expect(links.summary[0].mean.auc).toBe(direct.auc);
   expect(links.table).toMatch(/averagePrecision %.*\| mrr %.*seenPairs mrr %/);
 

@@ -25,8 +25,8 @@ export function addSweep(program: Command): void {
     perform(flags, async (context) => {
       const { runSweep } = await import('@driftgraph/runner/sweep');
       const { dir, name } = parse(grid);
-      const { json: _, quiet: __, out = join(dir, `${name}-results`), ...options } = flags;
-      const { table, ...json } = await runSweep(grid, { ...options, out }, context);
+      const { out = join(dir, `${name}-results`) } = flags;
+      const { table, ...json } = await runSweep(grid, { ...flags, out }, context);
       const { results, skipped, failed } = json;
       const counts = `Cells: ${results.length - skipped - failed} run, ${skipped} done before, ${failed} failed.`;
       const text = `${table}\n\n${counts} Wrote ${join(out, 'results.csv')}.`;

@@ -20,8 +20,7 @@ export function addWorker(program: Command): void {
   addMachineFlags(command).action((flags: WorkerOptions & CommonFlags) =>
     perform(flags, async (context) => {
       const { runWorker } = await import('@driftgraph/runner/sweep');
-      const { json: _, quiet: __, ...options } = flags;
-      const json = await runWorker(options, context);
+      const json = await runWorker(flags, context);
       return { json, text: `Cells: ${json.finished} finished, ${json.failed} failed.` };
     }),
   );

@@ -43,6 +43,7 @@ const BACKBONE = {
   ...COMMON,
   directed: v.boolean(),
   twoSided: v.boolean(),
+  lists: v.string(),
   eventFeatures: columns,
   backbone: v.string(),
   backboneOptions: v.record(v.string(), setting),

@@ -37,7 +37,7 @@ export interface PlacedCell {
 
 const MOST_CELLS = 10_000;
 /** One value of these is itself a list. */
-const LIST_OPTIONS = ['columns', 'eventFeatures', 'without'];
+const LIST_OPTIONS = ['columns', 'eventFeatures', 'split', 'without'];
 
 const optionsSchema = v.optional(v.record(v.string(), v.unknown()), {});
 const text = v.optional(v.string());
