@@ -23,7 +23,7 @@ for (const { name } of data) {
     lines.map((line) => ({
       [`NMI % on ${name}`]: line.name,
       ...Object.fromEntries(
-        line.rows.map((row) => [`l = ${row.position.history}`, percent(row, 'nmi')]),
+        line.rows.map((row) => [`l = ${row.position.history}`, percent(row, 'embedding.nmi')]),
       ),
     })),
   );
@@ -35,7 +35,7 @@ for (const { name } of data) {
     series: lines.map((line) => ({
       name: line.name,
       x: VALUES,
-      y: line.rows.map((row) => 100 * row.mean.nmi),
+      y: line.rows.map((row) => 100 * row.mean['embedding.nmi']),
     })),
   });
 }

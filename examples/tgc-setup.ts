@@ -10,12 +10,12 @@ export const PAPER_SETS: string[] = ['patent', 'school', 'dblp', 'brain', 'arxiv
 export interface LabelledData extends GridData {
   name: string;
   labels: string;
-  options: { clusters: number };
+  options: { clusters: number; scoreEmbedding: true };
 }
 
 export async function withTrueK(name: string, path: string, labels = ''): Promise<LabelledData> {
   const clusters = new Set((await readLabels(labels)).values()).size;
-  return { name, path, labels, options: { clusters } };
+  return { name, path, labels, options: { clusters, scoreEmbedding: true } };
 }
 
 /** The sets that `--data` names or the usual ones, or a generated graph with `--quick`. */
@@ -36,7 +36,7 @@ export async function labelledData(folder: string, usual: string[]): Promise<Lab
 export const meanOf = (rows: SummaryRow[], measure: string): number =>
   rows.reduce((sum, row) => sum + row.mean[measure], 0) / rows.length;
 
-/** Prints and charts each model's NMI on each set. */
+/** Prints and charts the NMI of k-means on each model's embedding of each set. */
 export async function showNmi(folder: string, title: string, summary: SummaryRow[]): Promise<void> {
   const distinct = (key: string) => [
     ...new Set(summary.map(({ position }) => String(position[key]))),
@@ -48,8 +48,8 @@ export async function showNmi(folder: string, title: string, summary: SummaryRow
   console.table(
     models.map(({ name, rows }) => ({
       'NMI %': name,
-      ...Object.fromEntries(rows.map((row) => [row.position.data, percent(row, 'nmi')])),
-      mean: (100 * meanOf(rows, 'nmi')).toFixed(1),
+      ...Object.fromEntries(rows.map((row) => [row.position.data, percent(row, 'embedding.nmi')])),
+      mean: (100 * meanOf(rows, 'embedding.nmi')).toFixed(1),
     })),
   );
   await saveChart(folder, 'nmi', {
@@ -57,6 +57,9 @@ export async function showNmi(folder: string, title: string, summary: SummaryRow
     title,
     categories: distinct('data'),
     y: { label: 'NMI %' },
-    series: models.map(({ name, rows }) => ({ name, y: rows.map((row) => 100 * row.mean.nmi) })),
+    series: models.map(({ name, rows }) => ({
+      name,
+      y: rows.map((row) => 100 * row.mean['embedding.nmi']),
+    })),
   });
 }

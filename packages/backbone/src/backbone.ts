@@ -16,7 +16,7 @@ export interface Backbone {
   readonly linksFromRandomStart?: boolean;
   /** True if its rows begin as the start's, so that TGC may cut its default epochs where the start is good. */
   readonly refinesStart?: boolean;
-  /** True if it reads no node features. A run then takes them as its start, or refuses them. */
+  /** True if it reads no node features, so that `links` refuses them. */
   readonly ignoresFeatures?: boolean;
   /** Settings that suit it better than the usual ones. The caller's own still win. */
   defaults?(graph: TemporalGraph, preset: Preset): Partial<TrainingSettings>;

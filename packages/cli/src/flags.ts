@@ -140,7 +140,7 @@ export function addBackboneFlags(command: Command): Command {
     .optionsGroup('Model:')
     .option(
       '--backbone <name>',
-      'htne (the default for clustering), tgn, trend, or the path of your own module',
+      'htne (the default for clustering), tgn, trend, none, or the path of your own module',
     )
     .option('--backbone-options <json>', 'for the backbone, such as \'{"heads": 4}\'', jsonObject)
     .option('--dimensions <d>', 'the width of the embedding', wholeNumber())
@@ -153,8 +153,14 @@ export function addBackboneFlags(command: Command): Command {
 export function addClusteringFlags(command: Command): Command {
   command
     .optionsGroup('Model:')
-    .option('--clusters <k|auto>', 'the number of clusters (default: auto)', clusterCount);
+    .option('--clusters <k|auto>', 'the number of clusters (default: auto)', clusterCount)
+    .option(
+      '--level <n>',
+      'report this column of levels.csv, from 0 for the coarsest',
+      wholeNumber(0),
+    );
   return addBackboneFlags(command)
+    .option('--no-drift', 'embed each node among all of its partners, not its latest')
     .option('--node-weight <w>', 'the weight of the node-level loss', nonNegativeNumber)
     .option('--batch-weight <w>', 'the weight of the batch-level loss', nonNegativeNumber);
 }

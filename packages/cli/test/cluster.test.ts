@@ -49,7 +49,7 @@ test('neither threads nor labels change a byte, and labels may cover only some n
 test('by default the number of clusters is chosen, with its evidence and with progress', async () => {
   const { events } = await sampleFolder();
   const { stdout, stderr } = await driftgraph('cluster', events, '--epochs', 1);
-  expect(stdout).toMatch(/^ +2 .*\n +3 .*<- chosen\n +4 /m);
+  expect(stdout).toMatch(/8\d% of the ties' weight .* By chance, 3\d% would.*Clusters +3,/s);
   expect(stdout).not.toContain('no community structure');
   expect(stderr).toMatch(/^\[.*\] training {2}\d+%/m);
   expect(stderr).not.toContain('\r');

@@ -1,18 +1,20 @@
-export { alignClusters } from './align-clusters.ts';
-export { chooseClusterCount } from './cluster-count.ts';
-export { ClusterFollower } from './cluster-follower.ts';
+export type { Candidate, ClusterCountChoice } from './blocks/choice.ts';
+export type { Communities, Level } from './blocks/communities.ts';
+export { leakOf, measureCut } from './blocks/cuts.ts';
+export { type CommunityOptions, findCommunities } from './blocks/find-communities.ts';
 export {
-  type Candidate,
-  type ClusterCountChoice,
-  MOST_AUTOMATIC_CLUSTERS,
-} from './count-decision.ts';
-export { leakOf, measureCut } from './cuts.ts';
-export { clusterSizes, countFlows, type Flow } from './flows.ts';
-export { type FuzzyOptions, type FuzzyResult, fuzzyCMeans } from './fuzzy-c-means.ts';
-export { type GroupOptions, groupNodes, numberBySize } from './group-nodes.ts';
-export { type KmeansOptions, kmeans } from './kmeans.ts';
-export { type ClusterChange, findChanges } from './life-cycle.ts';
-export type { KmeansResult } from './lloyd.ts';
-export type { Grouping } from './polish.ts';
-export { regroupNodes } from './regroup-nodes.ts';
-export { softAssignments } from './soft-assignments.ts';
+  chooseClusterCount,
+  type Grouping,
+  type GroupOptions,
+  groupNodes,
+  regroupNodes,
+  softAssignments,
+} from './blocks/group-nodes.ts';
+export type { Posteriors } from './blocks/posteriors.ts';
+export { alignClusters } from './points/align-clusters.ts';
+export { type FuzzyOptions, type FuzzyResult, fuzzyCMeans } from './points/fuzzy-c-means.ts';
+export { type KmeansOptions, kmeans } from './points/kmeans.ts';
+export type { KmeansResult } from './points/lloyd.ts';
+export { ClusterFollower } from './tracking/cluster-follower.ts';
+export { clusterSizes, countFlows, type Flow } from './tracking/flows.ts';
+export { type ClusterChange, findChanges } from './tracking/life-cycle.ts';

@@ -7,7 +7,13 @@ import {
   type RunOptions,
   rowOf,
 } from '@driftgraph/core';
-import { Arena, addRows, type Control, checkMemory, createControl } from '@driftgraph/kernels';
+import {
+  Arena,
+  addRows,
+  type Control,
+  checkMemory,
+  createControl,
+} from '@driftgraph/kernels/internal';
 import {
   connectedComponents,
   dampHubs,

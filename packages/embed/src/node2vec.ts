@@ -6,7 +6,13 @@ import {
   Random,
   type RunOptions,
 } from '@driftgraph/core';
-import { Arena, checkMemory, createControl, createRowUpdates, Job } from '@driftgraph/kernels';
+import {
+  Arena,
+  checkMemory,
+  createControl,
+  createRowUpdates,
+  Job,
+} from '@driftgraph/kernels/internal';
 import { negativeTable, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { applyWalks, learnWalk, type SkipGram } from './skip-gram.ts';
 import { createPairLists } from './walk-pairs.ts';

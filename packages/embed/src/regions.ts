@@ -1,5 +1,5 @@
 import { type Matrix, normaliseRows, type Random, selectRows } from '@driftgraph/core';
-import { Arena, addRows, type Control, multiply } from '@driftgraph/kernels';
+import { Arena, addRows, type Control, multiply } from '@driftgraph/kernels/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { slabsOf } from './tall-matrix.ts';
 

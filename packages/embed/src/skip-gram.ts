@@ -14,7 +14,7 @@ import {
   RowWriter,
   readAhead,
   sumRows,
-} from '@driftgraph/kernels';
+} from '@driftgraph/kernels/internal';
 import { type AliasTable, drawAlias } from '@driftgraph/temporal-graph';
 import { type PairLists, WalkPairs } from './walk-pairs.ts';
 import { fillWalk, type Walker } from './walks.ts';

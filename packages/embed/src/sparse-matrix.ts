@@ -1,4 +1,4 @@
-import { type Arena, sumRows } from '@driftgraph/kernels';
+import { type Arena, sumRows } from '@driftgraph/kernels/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 
 export const NODES_PER_CHUNK = 256;

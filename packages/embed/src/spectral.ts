@@ -7,7 +7,7 @@ import {
   createControl,
   defineTask,
   Job,
-} from '@driftgraph/kernels';
+} from '@driftgraph/kernels/internal';
 import { staticGraph, type TemporalGraph, type Weighting } from '@driftgraph/temporal-graph';
 import {
   loadSparse,

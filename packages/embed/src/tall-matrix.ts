@@ -1,6 +1,6 @@
 // Algebra on matrices with a row for each node and few columns. They must be in an Arena.
 import type { Matrix } from '@driftgraph/core';
-import { Arena, type Control, multiply } from '@driftgraph/kernels';
+import { Arena, type Control, multiply } from '@driftgraph/kernels/internal';
 
 const ROWS_PER_SLAB = 4096;
 

@@ -1,5 +1,5 @@
 import type { Random } from '@driftgraph/core';
-import type { Arena } from '@driftgraph/kernels';
+import type { Arena } from '@driftgraph/kernels/internal';
 
 /** A sparse matrix over the different nodes of one walk, in the form that `sumRows` takes. */
 export interface PairList {

@@ -1,5 +1,5 @@
 import type { Matrix } from '@driftgraph/core';
-import { Arena, type Control, defineTask, Job } from '@driftgraph/kernels';
+import { Arena, type Control, defineTask, Job } from '@driftgraph/kernels/internal';
 import { multiplyChunk, NODES_PER_CHUNK, rowsOfChunk, type SparseMatrix } from './sparse-matrix.ts';
 
 /** Regions walked to at once. Narrow tables stay in the cache, and take little memory. */

@@ -19,7 +19,7 @@ export interface ClusteringScores {
 /** With more groups than this on both sides, choosing among tied matchings can take minutes. */
 const MOST_TIE_BROKEN = 2000;
 
-function adjustedRandIndex({ total, classSizes, clusterSizes, cells }: Contingency): number {
+export function adjustedRandIndex({ total, classSizes, clusterSizes, cells }: Contingency): number {
   const pairsWithin = (sizes: number[]) => sizes.reduce((sum, n) => sum + (n * (n - 1)) / 2, 0);
   const [inClass, inCluster] = [pairsWithin(classSizes), pairsWithin(clusterSizes)];
   const inBoth = pairsWithin(cells.map(({ count }) => count));

@@ -1,5 +1,5 @@
 import type { SampleView, TermWork } from '@driftgraph/backbone';
-import { definePortable, fastExp, fastLog, type Portable } from '@driftgraph/kernels';
+import { definePortable, fastExp, fastLog, type Portable } from '@driftgraph/kernels/internal';
 import { SOURCE } from '@driftgraph/temporal-graph';
 
 interface HawkesState {

@@ -4,19 +4,22 @@ import {
   type BackboneContext,
   type Encoder,
 } from '@driftgraph/backbone';
-import { checkChoice, checkNumber, nestState, unnestState, withDefaults } from '@driftgraph/core';
-import { Arena } from '@driftgraph/kernels';
+import {
+  checkChoice,
+  checkNumber,
+  checkOptions,
+  nestState,
+  type OptionNames,
+  unnestState,
+  withDefaults,
+} from '@driftgraph/core';
+import { Arena } from '@driftgraph/kernels/internal';
 import { LinkScorer } from './link-scores.ts';
-import { createParameters, type Optimiser } from './optimiser.ts';
-import { PRESETS, trainingDefaults } from './presets.ts';
+import { createParameters } from './optimiser.ts';
+import { type HtneOptions, PRESETS, trainingDefaults } from './presets.ts';
 import { TableDescent } from './table-descent.ts';
 
-export interface HtneOptions {
-  /** m in −ln σ(m − λ), the loss of a negative. */
-  margin: number;
-  /** Either one moves only the rows of the batch. */
-  optimiser: Optimiser;
-}
+const HTNE_OPTIONS: OptionNames<HtneOptions> = { margin: true, optimiser: ['optimizer'] };
 
 function createEncoder(context: BackboneContext, options: HtneOptions): Encoder {
   const { graph, start, settings, threads } = context;
@@ -69,6 +72,7 @@ function createEncoder(context: BackboneContext, options: HtneOptions): Encoder 
  * next event, as in a Hawkes process.
  */
 export function htne(options: Partial<HtneOptions> = {}): Backbone {
+  checkOptions('htne', options, HTNE_OPTIONS);
   if (options.margin !== undefined) checkNumber('margin', options.margin, -100, 100);
   if (options.optimiser !== undefined) checkChoice('optimiser', options.optimiser, ['sgd', 'adam']);
   return {

@@ -1,1 +1,2 @@
-export { type HtneOptions, htne } from './htne.ts';
+export { htne } from './htne.ts';
+export type { HtneOptions } from './presets.ts';

@@ -9,7 +9,7 @@ import {
   pairedDots,
   RowMerger,
   type RowUpdates,
-} from '@driftgraph/kernels';
+} from '@driftgraph/kernels/internal';
 
 export type Optimiser = 'sgd' | 'adam';
 

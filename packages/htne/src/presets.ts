@@ -1,6 +1,13 @@
 import type { Preset, TrainingSettings } from '@driftgraph/backbone';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import type { HtneOptions } from './htne.ts';
+import type { Optimiser } from './optimiser.ts';
+
+export interface HtneOptions {
+  /** m in −ln σ(m − λ), the loss of a negative. */
+  margin: number;
+  /** Either one moves only the rows of the batch. */
+  optimiser: Optimiser;
+}
 
 export const PRESETS: Record<Preset, HtneOptions> = {
   default: { margin: 1, optimiser: 'sgd' },

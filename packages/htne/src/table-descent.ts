@@ -1,6 +1,6 @@
 import { GradientPass, type LossTerm, type RowGradient } from '@driftgraph/backbone';
 import type { Matrix } from '@driftgraph/core';
-import { Arena, adamRows, addRows, Job } from '@driftgraph/kernels';
+import { Arena, adamRows, addRows, Job } from '@driftgraph/kernels/internal';
 import { type Batch, SOURCE } from '@driftgraph/temporal-graph';
 import { hawkesLoss } from './hawkes-loss.ts';
 import { descend, type Parameters } from './optimiser.ts';

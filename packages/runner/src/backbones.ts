@@ -10,7 +10,8 @@ const BACKBONES: Record<string, (options?: object) => Promise<Backbone>> = {
   trend: async (options) => (await import('@driftgraph/trend')).trend(options),
 };
 
-export const BACKBONE_NAMES: readonly string[] = Object.keys(BACKBONES);
+export const NO_BACKBONE = 'none';
+export const BACKBONE_NAMES: readonly string[] = [...Object.keys(BACKBONES), NO_BACKBONE];
 
 async function importBackbone(path: string, options?: object): Promise<Backbone> {
   if (!existsSync(path) || !/\.[cm]?[jt]s$/.test(path)) {
@@ -39,5 +40,6 @@ async function importBackbone(path: string, options?: object): Promise<Backbone>
  */
 export async function loadBackbone(nameOrPath = 'htne', options?: object): Promise<Backbone> {
   if (!BACKBONE_NAMES.includes(nameOrPath)) return importBackbone(nameOrPath, options);
+  if (nameOrPath === NO_BACKBONE) throw new InputError('Only cluster can do without a backbone.');
   return BACKBONES[nameOrPath](options);
 }

@@ -71,7 +71,7 @@ export class Checkpoints<Meta> {
     { onNote }: RunContext,
   ): Promise<{ checkpoint?: Snapshot<Meta>; results?: unknown }> {
     if (!resume) return {};
-    const checkpoint = await this.#read();
+    const checkpoint = await this.#read(onNote);
     if (checkpoint) return { checkpoint };
     const { path, earlier } = this.#folder;
     if (earlier && !force) {
@@ -79,16 +79,22 @@ export class Checkpoints<Meta> {
       onNote?.(`The run in ${path} had finished. These are its results.`);
       return { results: earlier.results };
     }
-    onNote?.(`There is no checkpoint in ${path}, so the run starts from the beginning.`);
+    onNote?.(
+      `There is no checkpoint in ${path} to go on from, so the run starts from the beginning.`,
+    );
     return {};
   }
 
-  async #read(): Promise<Snapshot<Meta> | undefined> {
+  async #read(onNote: RunContext['onNote']): Promise<Snapshot<Meta> | undefined> {
     if (!existsSync(this.#path)) return undefined;
-    const { metadata, arrays } = await readModelFile<{ identity: RunIdentity; meta: Meta }>(
-      this.#path,
-      this.#kind,
-    );
+    const { metadata, arrays, version } = await readModelFile<{
+      identity: RunIdentity;
+      meta: Meta;
+    }>(this.#path, this.#kind);
+    if (version === 1) {
+      onNote?.('The checkpoint is of an earlier release, which trained another model.');
+      return undefined;
+    }
     checkSameRun(this.#folder.path, metadata.identity, this.identity);
     this.#saved = true;
     return { meta: metadata.meta, state: arrays };

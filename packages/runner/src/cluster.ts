@@ -1,26 +1,24 @@
-import { InputError, Stopwatch } from '@driftgraph/core';
+import { pickOptions, Stopwatch } from '@driftgraph/core';
 import type { EventOptions } from '@driftgraph/datasets';
 import { snapshotGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
-import {
-  fitTgc,
-  resolveTgcSettings,
-  type TgcCheckpoint,
-  type TgcModel,
-  type TgcOptions,
-} from '@driftgraph/tgc';
-import { BACKBONE_NAMES, loadBackbone } from './backbones.ts';
+import { fitTgc, type TgcCheckpoint, type TgcModel, type TgcOptions } from '@driftgraph/tgc';
+import { resolveTgcSettings, TGC_OPTIONS } from '@driftgraph/tgc/internal';
+import { BACKBONE_NAMES, loadBackbone, NO_BACKBONE } from './backbones.ts';
 import { advisingOnAbort, Checkpoints, identityOf, type ResumeOptions } from './checkpoints.ts';
-import {
-  clusterFileNames,
-  clusterFiles,
-  type ModelSummary,
-  summariseModel,
-} from './cluster-results.ts';
+import { clusterFileNames, clusterFiles } from './cluster-results.ts';
 import { readEventFile } from './event-file.ts';
-import { type NodeFileOptions, readLabelsFor, readRowsFor, withFeatures } from './node-files.ts';
+import { type ModelSummary, scoreEmbedding, summariseModel } from './model-summary.ts';
+import {
+  type NamedRows,
+  type NodeFileOptions,
+  readLabelsFor,
+  readRowsFor,
+  withFeatures,
+} from './node-files.ts';
 import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder } from './run-folder.ts';
+import type { Scores } from './score.ts';
 
 type FitOptions = Omit<
   TgcOptions,
@@ -32,7 +30,7 @@ export interface ClusterOptions
     Omit<EventOptions, 'signal'>,
     NodeFileOptions,
     ResumeOptions {
-  /** A name, or the path of a module. Default `htne`. */
+  /** A name, `none`, or the path of a module. Default `htne`. */
   backbone?: string;
   /** Handed to the function that makes the backbone. */
   backboneOptions?: object;
@@ -40,9 +38,12 @@ export interface ClusterOptions
   start?: string;
   /** Also write each node's share in each cluster. */
   soft?: boolean;
+  /** With `labels`, also score k-means on the embedding, which is how backbones are compared. */
+  scoreEmbedding?: boolean;
 }
 
 export interface ClusterSummary extends ModelSummary {
+  embeddingMetrics?: Scores;
   samplesPerSecond: number;
   /** By phase, and the `total`. */
   seconds: Record<string, number>;
@@ -51,24 +52,8 @@ export interface ClusterSummary extends ModelSummary {
 async function readInput(path: string, options: ClusterOptions, context: RunContext) {
   const { graph, layout } = await readEventFile(path, options, context);
   const labels = await readLabelsFor(graph.ids, options, context);
-  if (options.features === undefined || (options.backbone ?? 'htne') !== 'htne') {
-    const start = await readRowsFor(graph, options.start, options, context);
-    return { graph: await withFeatures(graph, options, context), layout, start, labels };
-  }
-  if (options.start !== undefined) {
-    throw new InputError(
-      'htne can take features only as its start. Give --features or --start, not both.',
-    );
-  }
-  context.onNote?.(
-    `htne has no other use for features, so ${options.features} is its starting embedding.`,
-  );
-  return {
-    graph,
-    layout,
-    start: await readRowsFor(graph, options.features, options, context),
-    labels,
-  };
+  const start = await readRowsFor(graph, options.start, options, context);
+  return { graph: await withFeatures(graph, options, context), layout, start, labels };
 }
 
 /** Fits so that an abort loses no training: it leaves a checkpoint, or comes too late to count. */
@@ -110,12 +95,20 @@ export async function runCluster(
   const stopwatch = new Stopwatch();
   const continues = resume ? 'cluster' : undefined;
   const folder = await claimRunFolder({ ...options, continues }, clusterFileNames(soft));
-  const backbone = await loadBackbone(options.backbone, options.backboneOptions);
+  const backbone =
+    options.backbone === NO_BACKBONE
+      ? NO_BACKBONE
+      : await loadBackbone(options.backbone, options.backboneOptions);
   const { graph, layout, start, labels } = await stopwatch.time('reading', () =>
     readInput(path, options, context),
   );
 
-  const fit: TgcOptions = { ...options, backbone, start, resume: undefined };
+  const fit: TgcOptions = {
+    ...pickOptions(options as FitOptions as TgcOptions, TGC_OPTIONS),
+    backbone,
+    start,
+    resume: undefined,
+  };
   const settings = resolveTgcSettings(graph, fit);
   const { meta, state } = snapshotGraph(graph);
   const identity =
@@ -133,11 +126,19 @@ export async function runCluster(
   );
   stopwatch.add(model.seconds);
   const summary = await stopwatch.time('scoring', () => summariseModel(model, labels));
+  const embeddingMetrics =
+    labels && options.scoreEmbedding ? await scoreEmbedding(model, labels, options) : undefined;
   const trained = summary.samples - (checkpoint?.meta.log.samples ?? 0);
   const samplesPerSecond = trained && trained / model.seconds.training;
-  const results = () => ({ ...summary, samplesPerSecond, seconds: stopwatch.seconds });
+  const results = () => ({
+    ...summary,
+    embeddingMetrics,
+    samplesPerSecond,
+    seconds: stopwatch.seconds,
+  });
   if (folder) {
     const ownBackbone = !BACKBONE_NAMES.includes(options.backbone ?? 'htne');
+    const featureNames = (graph.nodeFeatures as NamedRows | undefined)?.names;
     const page = await stopwatch.time('report', () =>
       renderPage(path, modelReport(model, summary, layout)),
     );
@@ -151,7 +152,7 @@ export async function runCluster(
       losses,
     };
     await stopwatch.time('writing', () =>
-      folder.write(clusterFiles(model, { layout, ownBackbone }, page, soft), record),
+      folder.write(clusterFiles(model, { layout, ownBackbone, featureNames }, page, soft), record),
     );
   }
   return results();

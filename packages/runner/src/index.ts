@@ -1,6 +1,5 @@
 export { loadBackbone } from './backbones.ts';
 export { type ClusterOptions, type ClusterSummary, runCluster } from './cluster.ts';
-export type { ModelSummary } from './cluster-results.ts';
 export { type ExportOptions, type ExportSummary, runExport } from './forecast/export.ts';
 export type { ForecastOptions } from './forecast/options.ts';
 export { type Forecast, type PredictOptions, runPredict, runQueries } from './forecast/predict.ts';
@@ -8,6 +7,7 @@ export { runSurprise, type SurpriseOptions, type SurpriseSummary } from './forec
 export { type ForecastSummary, runForecast } from './forecast/train.ts';
 export type { ForecastUpdateSummary } from './forecast/update.ts';
 export { type LinksOptions, type LinksSummary, runLinks } from './links.ts';
+export type { ModelSummary } from './model-summary.ts';
 export type { RunContext } from './run-context.ts';
 export { claimRunFolder, type OutputOptions } from './run-folder.ts';
 export { type SampleOptions, type SampleSummary, writeSample } from './sample.ts';

@@ -45,16 +45,19 @@ export async function readLabelsFor(
   return labels;
 }
 
+export type NamedRows = Matrix & { readonly names?: string[] };
+
 /** A row from the file, if there is one, for each of the graph's nodes. */
 export async function readRowsFor(
   graph: TemporalGraph,
   path: string | undefined,
   { encoding, skipBadRows }: NodeFileOptions,
   { onNote, signal }: RunContext,
-): Promise<Matrix | undefined> {
+  savedNames?: string[],
+): Promise<NamedRows | undefined> {
   if (path === undefined) return undefined;
   const reading = (await isRunFile(path)) ? {} : { encoding, skipBadRows };
-  return readNodeFeatures(path, graph, { ...reading, onNote, signal });
+  return readNodeFeatures(path, graph, { ...reading, savedNames, onNote, signal });
 }
 
 /** The graph with any node features that the options name. */
@@ -62,7 +65,8 @@ export async function withFeatures(
   graph: TemporalGraph,
   options: NodeFileOptions,
   context: RunContext,
+  savedNames?: string[],
 ): Promise<TemporalGraph> {
-  const nodeFeatures = await readRowsFor(graph, options.features, options, context);
+  const nodeFeatures = await readRowsFor(graph, options.features, options, context, savedNames);
   return nodeFeatures ? new TemporalGraph({ ...graph, nodeFeatures }) : graph;
 }

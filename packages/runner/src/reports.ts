@@ -3,7 +3,7 @@ import type { EventOptions } from '@driftgraph/datasets';
 import { isUnixRange } from '@driftgraph/datasets/internal';
 import type { Chart, Report, Table } from '@driftgraph/report';
 import type { TgcModel } from '@driftgraph/tgc';
-import type { ModelSummary } from './cluster-results.ts';
+import type { ModelSummary } from './model-summary.ts';
 import type { Scores } from './score.ts';
 
 export const REPORT_FILE = 'report.html';
@@ -49,20 +49,15 @@ function lossCharts(losses: readonly Record<string, number>[]): Chart[] {
   }));
 }
 
-const RULES = {
-  saving: 'The highest wins, or a larger number that does about as well.',
-  efficiency: 'The middle of the broad top wins.',
-};
-
 function evidenceChart(choice: NonNullable<TgcModel['choice']>): Chart {
-  const { clusters, candidates, basis, hasStructure } = choice;
+  const { clusters, candidates, hasStructure } = choice;
   const x = candidates.map((candidate) => candidate.clusters);
   return {
     kind: 'line',
     title: 'Evidence for the number of clusters',
-    note: hasStructure ? RULES[basis] : 'No split of this graph does better than chance would.',
+    note: hasStructure ? undefined : 'No split of this graph does better than chance would.',
     x: { label: 'Clusters' },
-    y: { label: basis === 'saving' ? 'Nats saved for each tie' : 'Information over ln K' },
+    y: { label: 'Nats saved for each tie' },
     mark: { x: clusters, label: `Chosen: ${clusters}` },
     series: [{ name: 'Evidence', x, y: candidates.map(({ score }) => score) }],
   };
@@ -84,7 +79,11 @@ export function modelReport(
       Modularity: modularity.toFixed(3),
       ...(metrics && { NMI: metrics.nmi.toFixed(3) }),
     },
-    clustering: { graph, result: model, dates: hasDates(graph, layout) },
+    clustering: {
+      graph,
+      result: model.embeddings.columns > 0 ? model : model.communities,
+      dates: hasDates(graph, layout),
+    },
     charts: [...(choice ? [evidenceChart(choice)] : []), ...lossCharts(model.log.losses)],
     tables: [...scoreTables(metrics), settingsTable(settings)],
   };

@@ -3,6 +3,7 @@ import { access, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '@driftgraph/core';
 import type { FileContent } from '@driftgraph/store';
+import { LOCK_NAME } from './folder-lock.ts';
 
 export const MODEL_FILE = 'model.driftgraph';
 export const CHECKPOINT_FILE = 'checkpoint.driftgraph';
@@ -100,6 +101,7 @@ async function tidiedEntries(folder: string): Promise<string[]> {
   const entries: string[] = [];
   for (const name of await readdir(folder)) {
     const leftover = LEFTOVER.exec(name);
+    if (name === LOCK_NAME) continue;
     if (!leftover) entries.push(name);
     else if (!isRunning(Number(leftover[1] ?? leftover[2]))) {
       await rm(join(folder, name), { recursive: true, force: true });

@@ -3,13 +3,15 @@ import { InputError } from '@driftgraph/core';
 import type { EventOptions } from '@driftgraph/datasets';
 import { type ModelFile, readModelFile, writeModelFile } from '@driftgraph/store';
 import { TgcModel, type TgcSnapshot } from '@driftgraph/tgc';
-import { BACKBONE_NAMES, loadBackbone } from './backbones.ts';
+import { BACKBONE_NAMES, loadBackbone, NO_BACKBONE } from './backbones.ts';
 import { findModelFile } from './run-folder.ts';
 
 /** What is saved beside a model, so that `update` can go on as the first run did. */
 export interface ModelOrigin {
   /** How its events were read. */
   readonly layout?: EventOptions;
+  /** The names of the columns of its node features. */
+  readonly featureNames?: string[];
   /** Its backbone came from a module, whatever name that gave itself. The path is never saved. */
   readonly ownBackbone?: boolean;
 }
@@ -43,7 +45,8 @@ export async function openModel(
   const { origin, settings } = metadata;
   // A file can choose among our backbones, but only the caller can name a module to be run.
   const isOurs = !origin.ownBackbone && BACKBONE_NAMES.includes(settings.backbone);
-  const wanted = given ?? (isOurs ? settings.backbone : undefined);
+  const needsNone = isOurs && settings.backbone === NO_BACKBONE;
+  const wanted = given ?? (isOurs && !needsNone ? settings.backbone : undefined);
   const backbone =
     typeof wanted === 'string' ? await loadBackbone(wanted, settings.backboneOptions) : wanted;
   if (backbone && backbone.name !== settings.backbone) {
@@ -52,7 +55,7 @@ export async function openModel(
     );
   }
   const model = TgcModel.restore({ meta: metadata, state: arrays }, backbone);
-  return { model, origin, hasBackbone: backbone !== undefined };
+  return { model, origin, hasBackbone: needsNone || backbone !== undefined };
 }
 
 /**

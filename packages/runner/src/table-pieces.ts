@@ -1,6 +1,8 @@
 import { formatTable } from '@driftgraph/datasets';
 
-const ROWS_PER_PIECE = 2 ** 13;
+const CELLS_PER_PIECE = 2 ** 15;
+
+export const rounded = (share: number): number => Math.round(share * 1e4) / 1e4;
 
 /** A CSV table in pieces, as a large one would pass the limit on a string's length. */
 export function* tableInPieces(
@@ -9,8 +11,9 @@ export function* tableInPieces(
   rowAt: (row: number) => (string | number)[],
 ): Generator<string> {
   yield formatTable(header, []);
-  for (let first = 0; first < rowCount; first += ROWS_PER_PIECE) {
-    const length = Math.min(ROWS_PER_PIECE, rowCount - first);
+  const rowsPerPiece = Math.ceil(CELLS_PER_PIECE / header.length);
+  for (let first = 0; first < rowCount; first += rowsPerPiece) {
+    const length = Math.min(rowsPerPiece, rowCount - first);
     const rows = Array.from({ length }, (_, row) => rowAt(first + row));
     // An empty header is one line break.
     yield formatTable([], rows).slice(1);

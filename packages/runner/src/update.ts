@@ -1,24 +1,23 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, Stopwatch } from '@driftgraph/core';
+import { InputError, pickOptions, Stopwatch } from '@driftgraph/core';
 import { type EventOptions, sidesOverlap } from '@driftgraph/datasets';
 import { mergeGraphs, type TemporalGraph } from '@driftgraph/temporal-graph';
-import type { UpdateOptions, UpdateSummary } from '@driftgraph/tgc';
-import {
-  clusterFileNames,
-  clusterFiles,
-  type ModelSummary,
-  SOFT_FILE,
-  summariseModel,
-} from './cluster-results.ts';
+import type { TgcModel, UpdateOptions, UpdateSummary } from '@driftgraph/tgc';
+import { UPDATE_OPTIONS } from '@driftgraph/tgc/internal';
+import { CHANGE_COLUMNS, CHANGES_FILE, changeCells } from './change-table.ts';
+import { clusterFileNames, clusterFiles, SOFT_FILE } from './cluster-results.ts';
 import { readEventFile } from './event-file.ts';
+import { withFolderLock } from './folder-lock.ts';
 import { type ForecastUpdateSummary, isForecastRun, runForecastUpdate } from './forecast/update.ts';
+import { type ModelSummary, summariseModel } from './model-summary.ts';
 import { type NodeFileOptions, readLabelsFor, withFeatures } from './node-files.ts';
 import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions } from './run-folder.ts';
 import { readWithLayout } from './saved-layout.ts';
 import { openModel } from './saved-model.ts';
+import { rounded, tableInPieces } from './table-pieces.ts';
 
 export interface UpdateRunOptions
   extends Omit<UpdateOptions, keyof RunContext>,
@@ -52,27 +51,27 @@ function checkSidesApart(path: string, known: TemporalGraph, more: TemporalGraph
   );
 }
 
-/** Adds the events in a file to the model in a run folder: in place, unless `out` is given. */
-export async function runUpdate(
+function changeTable({ graph, changes }: TgcModel) {
+  return tableInPieces([...CHANGE_COLUMNS, 'confidence'], changes.length, (row) => [
+    ...changeCells(changes[row], graph.ids),
+    rounded(changes[row].confidence),
+  ]);
+}
+
+async function updateClusters(
   runPath: string,
   path: string,
-  options: UpdateRunOptions = {},
-  context: RunContext = {},
-): Promise<UpdateRunSummary | ForecastUpdateSummary> {
-  if (await isForecastRun(runPath)) return runForecastUpdate(runPath, path, options, context);
+  options: UpdateRunOptions,
+  context: RunContext,
+): Promise<UpdateRunSummary> {
   const stopwatch = new Stopwatch();
   const inPlace = options.out === undefined;
-  if (!statSync(runPath, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError(
-      `There is no folder ${runPath}. Give the --out of an earlier cluster run.`,
-    );
-  }
   if (existsSync(join(runPath, CHECKPOINT_FILE))) {
     throw new InputError(`${runPath} holds an interrupted run. Finish it first, with --resume.`);
   }
   const soft = options.soft ?? existsSync(join(runPath, SOFT_FILE));
   const target = inPlace ? { out: runPath, force: true } : options;
-  const folder = await claimRunFolder(target, clusterFileNames(soft));
+  const folder = await claimRunFolder(target, [...clusterFileNames(soft), CHANGES_FILE]);
   const { model, origin, hasBackbone } = await stopwatch.time('loading', () =>
     openModel(runPath, options),
   );
@@ -108,9 +107,15 @@ export async function runUpdate(
   if (!usesFeatures && options.features !== undefined) {
     onNote?.(`The model keeps no node features, so ${options.features} is not used.`);
   }
-  const graph = usesFeatures ? await withFeatures(loaded.graph, options, context) : loaded.graph;
+  const graph = usesFeatures
+    ? await withFeatures(loaded.graph, options, context, origin.featureNames)
+    : loaded.graph;
 
-  const changes = await model.update(graph, { ...options, onProgress, signal });
+  const changes = await model.update(graph, {
+    ...pickOptions(options as UpdateOptions, UPDATE_OPTIONS),
+    onProgress,
+    signal,
+  });
   stopwatch.add(model.seconds);
   const known = graph.eventCount - changes.newEvents;
   if (known > 0) onNote?.(`Events that the model had already, and passed over: ${known}.`);
@@ -125,8 +130,31 @@ export async function runUpdate(
     const results = { ...summary, seconds: stopwatch.seconds };
     const record = { command: 'update', input: path, options, results, losses: model.log.losses };
     await stopwatch.time('writing', () =>
-      folder?.write(clusterFiles(model, origin, page, soft), record),
+      folder?.write(
+        { ...clusterFiles(model, origin, page, soft), [CHANGES_FILE]: changeTable(model) },
+        record,
+      ),
     );
   }
   return { ...summary, seconds: stopwatch.seconds };
+}
+
+/** Adds the events in a file to the model in a run folder: in place, unless `out` is given. */
+export async function runUpdate(
+  runPath: string,
+  path: string,
+  options: UpdateRunOptions = {},
+  context: RunContext = {},
+): Promise<UpdateRunSummary | ForecastUpdateSummary> {
+  if (!statSync(runPath, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`There is no folder ${runPath}. Give the --out of an earlier run.`);
+  }
+  const update = async () =>
+    ((await isForecastRun(runPath)) ? runForecastUpdate : updateClusters)(
+      runPath,
+      path,
+      options,
+      context,
+    );
+  return options.out === undefined ? withFolderLock(runPath, context, update) : update();
 }

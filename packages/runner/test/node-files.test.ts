@@ -17,18 +17,27 @@ const events = 'source,target,time\na,b,1\nc,d,2\nb,a,3\nd,c,4\n';
 const features = 'node,x,z\nd,0,4\nc,0,3\nb,2,0\na,1,0\ne,5,5\n';
 const untrained = { clusters: 2, epochs: 0, threads: 1 };
 
-test.each(['start', 'features'])(
-  'with htne, the %s file is the starting embedding',
-  async (option) => {
-    const paths = writeFiles({ events, features });
-    await runCluster(paths.events, { ...untrained, [option]: paths.features, out: paths.out });
-    expect([...(await loadModel(paths.out)).snapshot().state.start]).toEqual([
-      1, 0, 2, 0, 0, 3, 0, 4,
-    ]);
-    const again = await runUpdate(paths.out, paths.events, { features: paths.features });
-    expect(again.newEvents).toBe(0);
-  },
-);
+test('a start file is the starting embedding', async () => {
+  const paths = writeFiles({ events, features });
+  await runCluster(paths.events, { ...untrained, start: paths.features, out: paths.out });
+  expect([...(await loadModel(paths.out)).snapshot().state.start]).toEqual([
+    1, 0, 2, 0, 0, 3, 0, 4,
+  ]);
+});
+
+test('features join the graph, and an update matches their columns by name', async () => {
+  const paths = writeFiles({
+    events,
+    first: 'node,x,y\na,1,0\nb,2,0\nc,0,3\nd,0,4\n',
+    later: 'node,y,x\ne,6,5\na,0,1\n',
+    more: 'source,target,time\ne,a,5\n',
+  });
+  await runCluster(paths.events, { ...untrained, features: paths.first, out: paths.out });
+  await runUpdate(paths.out, paths.more, { features: paths.later });
+  expect([...(await loadModel(paths.out)).graph.nodeFeatures.data]).toEqual([
+    1, 0, 2, 0, 0, 3, 0, 4, 5, 6,
+  ]);
+});
 
 test('an encoder gets the features, and an update needs those of new nodes', async () => {
   const { out, ...paths } = writeFiles({ events, features, more: 'source,target,time\ne,a,5\n' });

@@ -7,6 +7,8 @@ import { withOpenFile } from './open-file.ts';
 
 /** What a model file holds. docs/model-format.md gives the layout. */
 export interface ModelFile<Metadata> {
+  /** The format of a file that was read. Files are always written in the latest. */
+  readonly version?: number;
   /** What the file is, such as `tgc` or `decrl`. */
   readonly kind: string;
   /** Plain JSON. Leave timings out, so that the same seed gives the same bytes. */
@@ -15,7 +17,7 @@ export interface ModelFile<Metadata> {
 }
 
 const MAGIC = 'DRIFTGRF';
-const VERSION = 1;
+const VERSION = 2;
 const PREAMBLE_BYTES = 16;
 const CHECKSUM_BYTES = 32;
 const TYPES = {
@@ -126,7 +128,7 @@ async function readHeader<Metadata>(file: FileHandle, path: string, size: number
   if (listedBytes !== arrayBytes) {
     throw damaged(path, listedBytes > arrayBytes ? 'it is cut short' : 'it has bytes past its end');
   }
-  return header;
+  return { ...header, version };
 }
 
 /**
@@ -155,6 +157,7 @@ export function readModelFile<Metadata>(
     if (!hash.digest().equals(await readInto(file, path, Buffer.alloc(CHECKSUM_BYTES)))) {
       throw damaged(path, 'its arrays do not match their checksum');
     }
-    return { kind: header.kind, metadata: header.metadata, arrays: Object.fromEntries(arrays) };
+    const { kind, version, metadata } = header;
+    return { kind, version, metadata, arrays: Object.fromEntries(arrays) };
   });
 }

@@ -33,7 +33,7 @@ async function savedModel() {
 }
 
 test('a model file gives back its metadata and arrays, views on shared memory too', async () => {
-  expect(await readModelFile((await savedModel()).path, 'toy')).toEqual(model);
+  expect(await readModelFile((await savedModel()).path, 'toy')).toEqual({ ...model, version: 2 });
 });
 
 test('an array longer than one piece of writing comes back whole', async () => {
@@ -67,7 +67,7 @@ test('the message says what is wrong with a model file', async () => {
   await expect(readModelFile(path, 'other')).rejects.toThrow('holds a "toy" model');
   await expect(readModelFile(`${path}2`, 'toy')).rejects.toThrow('There is no file');
   for (const [content, message] of [
-    [bytes.with(8, 2), 'format version 2'],
+    [bytes.with(8, 3), 'format version 3'],
     [bytes.subarray(0, -1), 'cut short'],
     [bytes.with(-40, 9), 'arrays do not match their checksum'],
     ['source,target,time\n', 'not a Driftgraph model'],

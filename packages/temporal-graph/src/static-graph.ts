@@ -9,12 +9,14 @@ export interface StaticGraph {
   readonly nodeCount: number;
   /** Node `n` has entries `offsets[n]` to `offsets[n + 1]` − 1. */
   readonly offsets: Int32Array;
-  /** Rising for each node, without repeats. */
+  /** Without repeats. `staticGraph` lists each node's in rising order. */
   readonly neighbours: Int32Array;
   readonly weights: Float32Array;
   /** The sum of each node's weights. */
   readonly degrees: Float64Array;
 }
+
+type Meetings = Pick<TemporalGraph, 'sources' | 'targets' | 'weights' | 'nodeCount' | 'eventCount'>;
 
 /** Keeps sums within float32, and ratios of them too. */
 const WEIGHT_RANGE = 1e9;
@@ -31,7 +33,7 @@ function typicalWeight(weights: Float32Array): number {
 }
 
 /** Each node's events in turn, as the node at the other end and, if there are weights, their number. */
-function listEnds({ sources, targets, weights, nodeCount, eventCount }: TemporalGraph) {
+function listEnds({ sources, targets, weights, nodeCount, eventCount }: Meetings) {
   const counts = (event: number) => sources[event] !== targets[event] && weights?.[event] !== 0;
   const starts = new Int32Array(nodeCount + 1);
   for (let event = 0; event < eventCount; event++) {
@@ -61,7 +63,7 @@ function listEnds({ sources, targets, weights, nodeCount, eventCount }: Temporal
  * Sums the events of each pair. An event of typical weight counts as one, so the unit of the
  * weights does not matter.
  */
-export function staticGraph(graph: TemporalGraph, weighting: Weighting = 'log'): StaticGraph {
+export function staticGraph(graph: Meetings, weighting: Weighting = 'log'): StaticGraph {
   checkChoice('weighting', weighting, ['log', 'count']);
   const { nodeCount } = graph;
   const { starts, others, amounts } = listEnds(graph);

@@ -1,5 +1,5 @@
 import type { SampleView, TermWork } from '@driftgraph/backbone';
-import { definePortable, type Portable } from '@driftgraph/kernels';
+import { definePortable, type Portable } from '@driftgraph/kernels/internal';
 
 /** Keeps the cosine of a row of zeros at 0. */
 const TINY = 1e-12;

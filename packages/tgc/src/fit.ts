@@ -1,102 +1,145 @@
-import { type Backbone, checkStart, type TrainingLog } from '@driftgraph/backbone';
-import { chooseClusterCount, MOST_AUTOMATIC_CLUSTERS } from '@driftgraph/clustering';
-import { createMatrix, InputError, type Matrix, type State, Stopwatch } from '@driftgraph/core';
-import { node2vec, startingEmbedding } from '@driftgraph/embed';
-import { checkMemory, resolveThreads } from '@driftgraph/kernels';
-import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import { groupResult, groupStart } from './grouping.ts';
+import type { Backbone, TrainingLog } from '@driftgraph/backbone';
+import { checkStart } from '@driftgraph/backbone/internal';
+import { type Communities, findCommunities, kmeans } from '@driftgraph/clustering';
+import { centresOf } from '@driftgraph/clustering/internal';
+import {
+  checkOptions,
+  createMatrix,
+  deriveSeed,
+  InputError,
+  type Matrix,
+  Random,
+  type RunOptions,
+  type State,
+  Stopwatch,
+} from '@driftgraph/core';
+import { checkMemory, resolveThreads } from '@driftgraph/kernels/internal';
+import { asGraph, type GraphInput, TemporalGraph } from '@driftgraph/temporal-graph';
+import { balancedWeights } from './balanced-weights.ts';
 import { TgcModel } from './model.ts';
-import { resolveTgcSettings, type TgcOptions, type TgcSettings } from './options.ts';
-import { epochsWorthTraining } from './stopping.ts';
+import { withoutEmbedding } from './model-parts.ts';
+import { backboneOf, resolveTgcSettings, TGC_OPTIONS, type TgcOptions } from './options.ts';
+import { groupAsPrinted } from './paper-grouping.ts';
+import type { TgcSettings } from './settings.ts';
+import { presetStart } from './start.ts';
 import { runTraining } from './training-run.ts';
 
 /** The sampler's records and history index. */
 const BYTES_PER_SAMPLE = 36;
 
-const otherRun = () => new InputError('The checkpoint is of a run with other data or options.');
-
 function checkRoom(graph: TemporalGraph, backbone: Backbone, settings: TgcSettings): void {
   const { nodeCount: nodes } = graph;
-  const { dimensions: width, preset, batchSize, history, negatives } = settings;
-  const clusters = settings.clusters === 'auto' ? MOST_AUTOMATIC_CLUSTERS : settings.clusters;
+  const { dimensions: width, preset, clusters, batchSize, history, negatives } = settings;
   const table = 4 * nodes * width;
   const encoder = backbone.memory?.({ nodes, width, preset }) ?? 0;
-  const targets = settings.nodeWeight > 0 ? 4 * nodes * clusters : 0;
+  const targets = 8 * nodes * (preset === 'paper' && clusters !== 'auto' ? clusters : 4);
   const gradients = 4 * batchSize * (2 + history + negatives) * width;
   checkMemory(
     Math.max(table, encoder + targets + gradients),
     table + Math.max(table, encoder) + 2 * BYTES_PER_SAMPLE * graph.eventCount,
-    'Use fewer dimensions or clusters, or a smaller batch size.',
+    'Use fewer dimensions, a smaller batch size, or no backbone.',
   );
 }
 
-async function findStart(
+function resumedStart(
   graph: TemporalGraph,
   settings: TgcSettings,
-  options: TgcOptions,
-): Promise<Matrix> {
-  const { resume, start, threads, onProgress, signal } = options;
-  const { dimensions, seed, preset, clusters } = settings;
-  if (resume) {
-    if (resume.state.start.length !== graph.nodeCount * dimensions) throw otherRun();
-    return createMatrix(graph.nodeCount, dimensions, resume.state.start);
+  { resume }: TgcOptions,
+): Matrix | undefined {
+  if (!resume) return undefined;
+  const { start } = resume.state;
+  if (
+    start.length === graph.nodeCount * settings.dimensions &&
+    JSON.stringify(resume.meta.settings) === JSON.stringify(settings)
+  ) {
+    return createMatrix(graph.nodeCount, settings.dimensions, start);
   }
-  if (start) return checkStart(graph, start);
-  const run = { dimensions, seed, threads, onProgress, signal };
-  if (preset === 'paper') return node2vec(graph, run);
-  return startingEmbedding(graph, { ...run, clusters: clusters === 'auto' ? undefined : clusters });
+  throw new InputError('The checkpoint is of a run with other data or options.');
+}
+
+/** A caller's own start may say nothing about communities, so it counts as features do: as far as it agrees. */
+function communitiesFrom(
+  graph: TemporalGraph,
+  start: Matrix,
+  isOwn: boolean,
+  { clusters, level }: TgcSettings,
+  run: RunOptions,
+): Promise<Communities> {
+  if (!isOwn) return findCommunities(graph, { ...run, clusters, level, embedding: start });
+  const described = new TemporalGraph({ ...graph, nodeFeatures: graph.nodeFeatures ?? start });
+  return findCommunities(described, { ...run, clusters, level });
+}
+
+/** A random share of the events, in their order, or undefined for all. */
+function drawEvents(
+  { eventCount }: TemporalGraph,
+  { eventShare, seed }: TgcSettings,
+): Int32Array | undefined {
+  if (eventShare === 1) return undefined;
+  const random = new Random(deriveSeed(seed, -2));
+  return new Int32Array(eventCount)
+    .map((_, event) => event)
+    .filter(() => random.next() < eventShare);
 }
 
 /**
- * Finds the communities of a temporal graph: a starting embedding, then training of the backbone
- * with TGC's clustering losses, then a grouping of the result. It uses no labels.
+ * Finds the communities of a temporal graph by a block model, and trains the backbone's embedding
+ * on them with TGC's losses. It uses no labels.
  *
  * @example
- * const model = await fitTgc(graph, { backbone: htne(), clusters: 8, seed: 1 });
+ * const model = await fitTgc(graph, { backbone: htne(), seed: 1 });
  * model.clusterOf('alice');
  */
-export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise<TgcModel> {
-  const planned = resolveTgcSettings(graph, options);
-  const { backbone, resume, onProgress, signal, device, checkpointSeconds } = options;
-  const run = { seed: planned.seed, threads: resolveThreads(options.threads), onProgress, signal };
-  const given = planned.clusters === 'auto' ? undefined : planned.clusters;
-  checkRoom(graph, backbone, planned);
+export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<TgcModel> {
+  checkOptions('fitTgc', options, TGC_OPTIONS);
+  const graph = asGraph('fitTgc', events);
+  const settings = resolveTgcSettings(graph, options);
+  const backbone = backboneOf(options);
+  const { resume, onProgress, signal, device, checkpointSeconds } = options;
+  const run = { seed: settings.seed, threads: resolveThreads(options.threads), onProgress, signal };
+  const isPaper = settings.preset === 'paper';
   const stopwatch = new Stopwatch();
+  if (!backbone) {
+    const { clusters, level } = settings;
+    const communities = await stopwatch.time('communities', () =>
+      findCommunities(graph, { ...run, clusters, level }),
+    );
+    return new TgcModel({
+      ...withoutEmbedding(graph),
+      graph,
+      settings,
+      communities,
+      seconds: stopwatch.phases,
+    });
+  }
+  checkRoom(graph, backbone, settings);
 
-  const start = await findStart(graph, planned, options);
+  const weights = isPaper ? undefined : balancedWeights(graph);
+  const start =
+    resumedStart(graph, settings, options) ??
+    (options.start
+      ? checkStart(graph, options.start)
+      : await presetStart(graph, settings, weights, run));
   stopwatch.lap('start');
 
-  const choice = given
-    ? undefined
-    : (resume?.meta.choice ?? (await chooseClusterCount(start, graph, run)));
-  const clusters = given ?? choice?.clusters ?? 1;
-  if (choice) stopwatch.lap('choice');
-
-  const first = resume
-    ? {
-        assignments: Int32Array.from(resume.state.assignments),
-        centres: createMatrix(clusters, start.columns),
-      }
-    : await groupStart(start, graph, planned, { ...run, clusters });
-  const mayStopEarly =
-    options.epochs === undefined && planned.preset === 'default' && backbone.refinesStart;
-  const epochs = mayStopEarly ? epochsWorthTraining(graph, first, planned.epochs) : planned.epochs;
-  const settings = { ...planned, epochs };
-  if (resume && JSON.stringify(resume.meta.settings) !== JSON.stringify(settings)) throw otherRun();
-  stopwatch.lap('centres');
+  const found = await communitiesFrom(graph, start, options.start !== undefined, settings, run);
+  const { assignments, clusterCount: clusters, confidence, posteriors } = found;
+  const targets = isPaper
+    ? { centres: (await kmeans(start, { ...run, clusters })).centres }
+    : { centres: centresOf(start, assignments, clusters, confidence), posteriors };
+  stopwatch.lap('communities');
 
   const onCheckpoint = (log: TrainingLog, state: State) =>
-    options.onCheckpoint?.({
-      meta: { settings, choice, log },
-      state: { start: start.data, assignments: first.assignments, ...state },
-    });
+    options.onCheckpoint?.({ meta: { settings, log }, state: { start: start.data, ...state } });
   const trained = await runTraining({
     ...run,
+    ...targets,
     graph,
     backbone,
     settings,
     start,
-    ...first,
+    weights,
+    events: drawEvents(graph, settings),
     device,
     state: resume?.state,
     log: structuredClone(resume?.meta.log),
@@ -105,12 +148,16 @@ export async function fitTgc(graph: TemporalGraph, options: TgcOptions): Promise
   });
   stopwatch.lap('training');
 
-  const grouping = await groupResult(trained.embeddings, graph, settings, {
-    ...run,
-    clusters,
-    first: options.start ? undefined : first,
+  const communities = isPaper
+    ? await stopwatch.time('grouping', () => groupAsPrinted(trained.embeddings, graph, found, run))
+    : found;
+  return new TgcModel({
+    ...trained,
+    graph,
+    backbone,
+    settings,
+    start,
+    communities,
+    seconds: stopwatch.phases,
   });
-  stopwatch.lap('grouping');
-  const seconds = stopwatch.phases;
-  return new TgcModel({ ...trained, graph, backbone, settings, start, choice, grouping, seconds });
 }

@@ -2,7 +2,8 @@ export type { TgcCheckpoint } from './checkpoint.ts';
 export { fitTgc } from './fit.ts';
 export { TgcModel } from './model.ts';
 export { ClusteringObjective, type LossSettings } from './objective.ts';
-export { resolveTgcSettings, type TgcOptions, type TgcSettings } from './options.ts';
+export type { TgcOptions } from './options.ts';
+export type { TgcSettings } from './settings.ts';
 export type { TgcSnapshot } from './snapshot.ts';
 export {
   type CommunityTimeline,

@@ -1,8 +1,8 @@
 import type { Backbone } from '@driftgraph/backbone';
-import type { ClusterCountChoice, Grouping } from '@driftgraph/clustering';
-import type { Matrix } from '@driftgraph/core';
+import type { Communities } from '@driftgraph/clustering';
+import { createMatrix, type Matrix } from '@driftgraph/core';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import type { TgcSettings } from './options.ts';
+import type { TgcSettings } from './settings.ts';
 import type { Trained } from './training-run.ts';
 
 /** All that a fitted model holds. */
@@ -12,7 +12,17 @@ export interface ModelParts extends Trained {
   readonly backbone?: Backbone;
   readonly settings: TgcSettings;
   readonly start: Matrix;
-  readonly choice?: ClusterCountChoice;
-  readonly grouping: Grouping;
+  readonly communities: Communities;
   readonly seconds: Record<string, number>;
+}
+
+/** The embedding of a model without a backbone has no columns. */
+export function withoutEmbedding({ nodeCount }: TemporalGraph): Trained & { start: Matrix } {
+  const none = createMatrix(nodeCount, 0);
+  return {
+    start: none,
+    embeddings: none,
+    encoderState: {},
+    log: { steps: 0, samples: 0, losses: [] },
+  };
 }

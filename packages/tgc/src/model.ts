@@ -1,15 +1,21 @@
 import type { Backbone, TrainingLog } from '@driftgraph/backbone';
-import { type ClusterCountChoice, softAssignments } from '@driftgraph/clustering';
-import { type Matrix, rowOf } from '@driftgraph/core';
-import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import type { ClusterCountChoice, Communities } from '@driftgraph/clustering';
+import { centresOf, choiceOf, sharesOf, type WeighedChange } from '@driftgraph/clustering/internal';
+import { checkOptions, type Matrix, rowOf } from '@driftgraph/core';
+import { asGraph, type GraphInput, type TemporalGraph } from '@driftgraph/temporal-graph';
+import { fromFormat1 } from './format-1.ts';
 import type { ModelParts } from './model-parts.ts';
-import type { TgcSettings } from './options.ts';
+import type { TgcSettings } from './settings.ts';
 import { partsOf, snapshotOf, type TgcSnapshot } from './snapshot.ts';
-import { type UpdateOptions, type UpdateSummary, updateModel } from './update.ts';
+import { Turns } from './turns.ts';
+import { UPDATE_OPTIONS, type UpdateOptions, type UpdateSummary, updateModel } from './update.ts';
 
 /** The communities of a graph. Arrays and rows are in the order of `graph.ids`. */
 export class TgcModel {
   #parts: ModelParts;
+  #changes: readonly WeighedChange[] = [];
+  #centres?: Matrix;
+  readonly #turns = new Turns();
 
   /** Use `fitTgc` or `TgcModel.restore`. */
   constructor(parts: ModelParts) {
@@ -18,7 +24,7 @@ export class TgcModel {
 
   /** The model of a snapshot. To `update` it, give the backbone that it was fitted with. */
   static restore(snapshot: TgcSnapshot, backbone?: Backbone): TgcModel {
-    return new TgcModel({ ...partsOf(snapshot), backbone });
+    return new TgcModel({ ...partsOf(fromFormat1(snapshot)), backbone });
   }
 
   get graph(): TemporalGraph {
@@ -29,27 +35,40 @@ export class TgcModel {
     return this.#parts.embeddings;
   }
 
+  /** The levels, the posteriors and the test of structure. */
+  get communities(): Communities {
+    return this.#parts.communities;
+  }
+
   /** Each node's cluster. After a fit, cluster 0 is the largest. */
   get assignments(): Int32Array {
-    return this.#parts.grouping.assignments;
+    return this.communities.assignments;
   }
 
-  /** Each node's share in its own cluster, from 0 to 1. */
+  /** The posterior probability of each node's cluster. */
   get confidence(): Float32Array {
-    return this.#parts.grouping.confidence;
+    return this.communities.confidence;
   }
 
+  /** The mean embedding of each cluster. */
   get centres(): Matrix {
-    return this.#parts.grouping.centres;
+    this.#centres ??= centresOf(this.embeddings, this.assignments, this.clusterCount);
+    return this.#centres;
   }
 
+  /** The number of ids. One that an update has merged away stays empty. */
   get clusterCount(): number {
-    return this.centres.rows;
+    return this.communities.clusterCount;
   }
 
-  /** The evidence for each number of clusters, where the model chose it. */
+  /** The evidence for each level's number of clusters, where the model chose it. */
   get choice(): ClusterCountChoice | undefined {
-    return this.#parts.choice;
+    return this.settings.clusters === 'auto' ? choiceOf(this.communities) : undefined;
+  }
+
+  /** What the last call of `update` changed. */
+  get changes(): readonly WeighedChange[] {
+    return this.#changes;
   }
 
   get settings(): TgcSettings {
@@ -82,19 +101,24 @@ export class TgcModel {
     return this.graph.ids.filter((_, node) => this.assignments[node] === cluster);
   }
 
-  /** Each node's share in each cluster, nodes × clusters. A row sums to 1. */
+  /** Each node's posterior for each cluster, nodes × clusters. A row sums to 1. */
   softAssignments(): Matrix {
-    return softAssignments(this.embeddings, this.graph, this.#parts.grouping);
+    return sharesOf(this.communities.posteriors, this.graph.nodeCount, this.clusterCount);
   }
 
   /**
    * Takes in new events and nodes without a refit. Cluster ids stay, late events are welcome, and
    * events that the model already has are passed over. If it fails, the model is as it was.
+   * Calls that overlap run in turn.
    */
-  async update(events: TemporalGraph, options: UpdateOptions = {}): Promise<UpdateSummary> {
-    const { parts, summary } = await updateModel(this.#parts, events, options);
-    this.#parts = parts;
-    return summary;
+  async update(events: GraphInput, options: UpdateOptions = {}): Promise<UpdateSummary> {
+    checkOptions('update', options, UPDATE_OPTIONS);
+    const more = asGraph('update', events, this.graph.directed);
+    return this.#turns.take(async () => {
+      const { parts, summary, changes } = await updateModel(this.#parts, more, options);
+      [this.#parts, this.#changes, this.#centres] = [parts, changes, undefined];
+      return summary;
+    });
   }
 
   /** JSON and arrays from which `TgcModel.restore` makes the same model. The arrays are not copies. */

@@ -1,15 +1,12 @@
-import {
-  arrayState,
-  countChunks,
-  type LossTerm,
-  type Objective,
-  type Step,
-} from '@driftgraph/backbone';
+import { arrayState, type LossTerm, type Objective, type Step } from '@driftgraph/backbone';
+import { countChunks } from '@driftgraph/backbone/internal';
+import type { Posteriors } from '@driftgraph/clustering';
+import { SLOTS } from '@driftgraph/clustering/internal';
 import type { Matrix, State } from '@driftgraph/core';
-import { type AdamState, Arena, adamRows, addRows, clear } from '@driftgraph/kernels';
+import { type AdamState, Arena, adamRows, addRows, clear } from '@driftgraph/kernels/internal';
 import type { Batch } from '@driftgraph/temporal-graph';
 import { batchLoss } from './batch-loss.ts';
-import { createNodeLossScratch, nodeLoss } from './node-loss.ts';
+import { createNodeLossScratch, nodeLoss, type Targets } from './node-loss.ts';
 import { fillTargets } from './target-distribution.ts';
 
 export interface LossSettings {
@@ -22,8 +19,27 @@ export interface LossSettings {
 export interface ObjectiveOptions extends LossSettings {
   readonly start: Matrix;
   readonly centres: Matrix;
+  /** The target distribution, beside which the centres stay fixed. Without it, both are as in the paper. */
+  readonly posteriors?: Posteriors;
   readonly batchSize: number;
   readonly threads: number;
+}
+
+function targetsOf(
+  arena: Arena,
+  { start, centres, posteriors, nodeWeight }: ObjectiveOptions,
+): Targets {
+  if (posteriors) {
+    return {
+      width: SLOTS,
+      clusters: arena.int32(posteriors.clusters),
+      shares: arena.float32(posteriors.shares),
+    };
+  }
+  const width = centres.rows;
+  const clusters = arena.int32(nodeWeight > 0 ? start.rows * width : 0);
+  for (let slot = 0; slot < clusters.length; slot++) clusters[slot] = slot % width;
+  return { width, clusters, shares: arena.float32(clusters.length) };
 }
 
 /** TGC's two losses and their trained centres, for any backbone's training loop. */
@@ -34,24 +50,30 @@ export class ClusteringObjective implements Objective, Disposable {
   readonly centreGradient: Float32Array;
   readonly save: () => State;
   readonly restore: (state: State) => unknown;
-  readonly #options: ObjectiveOptions;
+  readonly #start: Matrix;
   readonly #arena = new Arena();
   readonly #targets: Float32Array;
   readonly #chunkGradients: Float32Array[];
+  readonly #trainsCentres: boolean;
   readonly #adam: AdamState;
   readonly #steps = new Float64Array(1);
 
   constructor(options: ObjectiveOptions) {
-    const { start, nodeWeight, batchWeight } = options;
+    const { nodeWeight, batchWeight, posteriors } = options;
     const arena = this.#arena;
     const centres = arena.copyMatrix(options.centres);
     const likeCentres = () => arena.float32(centres.data.length);
-    const targets = arena.float32(nodeWeight > 0 ? start.rows * (centres.rows + 1) : 0);
-    this.#options = options;
+    const targets = targetsOf(arena, options);
+    const trainsCentres = nodeWeight > 0 && !posteriors;
+    this.#start = options.start;
     this.centres = centres;
     this.centreGradient = likeCentres();
-    this.#targets = targets;
-    this.#chunkGradients = Array.from({ length: countChunks(options.batchSize) }, likeCentres);
+    this.#targets = targets.shares;
+    this.#trainsCentres = trainsCentres;
+    this.#chunkGradients = Array.from(
+      { length: trainsCentres ? countChunks(options.batchSize) : 0 },
+      likeCentres,
+    );
     this.#adam = { values: centres.data, means: likeCentres(), squares: likeCentres() };
     if (nodeWeight > 0) {
       const work = nodeLoss({
@@ -60,24 +82,25 @@ export class ClusteringObjective implements Objective, Disposable {
         targets,
         centreGradients: this.#chunkGradients,
         scratch: Array.from({ length: options.threads }, () =>
-          createNodeLossScratch(arena, centres.rows),
+          createNodeLossScratch(arena, centres.rows, targets.width),
         ),
       });
       this.terms.push({ name: 'node', work, value: 0 });
     }
     if (batchWeight > 0) this.terms.push({ name: 'batch', work: batchLoss(batchWeight), value: 0 });
-    const state = arrayState({ ...this.#adam, targets, steps: this.#steps });
+    const state = arrayState(
+      trainsCentres ? { ...this.#adam, targets: targets.shares, steps: this.#steps } : {},
+    );
     this.save = state.save;
     this.restore = state.restore;
   }
 
   beginEpoch(): void {
-    const { nodeWeight, start } = this.#options;
-    if (nodeWeight > 0) fillTargets(this.#targets, start, this.centres);
+    if (this.#trainsCentres) fillTargets(this.#targets, this.#start, this.centres);
   }
 
   endStep(batch: Batch, { learningRate }: Pick<Step, 'learningRate'>): void {
-    if (this.#options.nodeWeight === 0) return;
+    if (!this.#trainsCentres) return;
     const sum = this.centreGradient;
     clear(sum);
     for (let chunk = 0; chunk < countChunks(batch.size); chunk++) {

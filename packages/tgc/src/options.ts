@@ -1,9 +1,11 @@
+import type { Backbone, Preset, TrainingSettings } from '@driftgraph/backbone';
 import {
-  type Backbone,
-  type Preset,
+  type BackboneInput,
+  checkBackbone,
   resolveSettings,
-  type TrainingSettings,
-} from '@driftgraph/backbone';
+  TRAINING_OPTIONS,
+} from '@driftgraph/backbone/internal';
+import { checkChoiceOfLevel } from '@driftgraph/clustering/internal';
 import {
   checkChoice,
   checkInteger,
@@ -11,23 +13,31 @@ import {
   counted,
   InputError,
   type Matrix,
+  type OptionNames,
+  RUN_OPTIONS,
   type RunOptions,
   withDefaults,
 } from '@driftgraph/core';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { TgcCheckpoint } from './checkpoint.ts';
 import type { LossSettings } from './objective.ts';
+import { NO_BACKBONE, type TgcSettings } from './settings.ts';
 
 export interface TgcOptions extends Partial<TrainingSettings>, Partial<LossSettings>, RunOptions {
-  readonly backbone: Backbone;
+  /** `'none'` gives the communities without an embedding. */
+  readonly backbone: BackboneInput | typeof NO_BACKBONE;
   /** Default `'auto'`. */
   readonly clusters?: number | 'auto';
+  /** The level to report, from 0 for the coarsest. */
+  readonly level?: number;
   /** `'paper'` is the equations and settings as printed. */
   readonly preset?: Preset;
   /** The width of the embeddings. Default 128, or that of `start`. */
   readonly dimensions?: number;
   /** z⁰, a row for each node, in place of the preset's starting embedding. */
   readonly start?: Matrix;
+  /** Where nodes drift, the default start puts each among its latest partners. Default true. */
+  readonly drift?: boolean;
   readonly device?: string;
   /** Called at intervals during training, and when it is aborted. */
   readonly onCheckpoint?: (checkpoint: TgcCheckpoint) => void | Promise<void>;
@@ -37,49 +47,88 @@ export interface TgcOptions extends Partial<TrainingSettings>, Partial<LossSetti
   readonly resume?: TgcCheckpoint;
 }
 
-/** Every choice that shaped a model, as plain JSON. */
-export interface TgcSettings extends TrainingSettings, LossSettings {
-  readonly backbone: string;
-  readonly backboneOptions?: object;
-  readonly preset: Preset;
-  readonly clusters: number | 'auto';
-  readonly dimensions: number;
-  readonly seed: number;
+export const TGC_OPTIONS: OptionNames<TgcOptions> = {
+  ...RUN_OPTIONS,
+  ...TRAINING_OPTIONS,
+  backbone: true,
+  clusters: ['k', 'nClusters', 'communities'],
+  level: true,
+  preset: true,
+  dimensions: ['dim', 'width'],
+  start: true,
+  drift: true,
+  nodeWeight: true,
+  batchWeight: true,
+  device: true,
+  onCheckpoint: true,
+  checkpointSeconds: true,
+  resume: true,
+};
+
+const LOSSES: Record<Preset, LossSettings> = {
+  default: { nodeWeight: 3, batchWeight: 1 },
+  paper: { nodeWeight: 1, batchWeight: 1 },
+};
+const MOST_DIMENSIONS = 4096;
+/** A backbone that only refines its start needs no more visits to the average node, beyond a second or so of work. */
+const MOST_VISITS = 8;
+const SAMPLES_ALWAYS_AFFORDED = 500_000;
+
+/** Gives a model without an embedding the usual settings, and no training. */
+const UNTRAINED = { name: NO_BACKBONE, defaults: () => ({ epochs: 0 }) } as unknown as Backbone;
+
+export const backboneOf = ({ backbone }: Pick<TgcOptions, 'backbone'>): Backbone | undefined =>
+  backbone === NO_BACKBONE ? undefined : checkBackbone('fitTgc', backbone);
+
+/** The backbone's own plan, cut to the samples that are worth their time. Rows move as far in fewer steps. */
+function shorten(graph: TemporalGraph, plan: TrainingSettings, given: TgcOptions) {
+  const perEpoch = (graph.directed ? 1 : 2) * graph.eventCount;
+  const passes = Math.min(
+    Math.max(MOST_VISITS * graph.nodeCount, SAMPLES_ALWAYS_AFFORDED) / perEpoch,
+    plan.epochs,
+  );
+  const epochs = Math.ceil(passes);
+  const learningRate = given.learningRate ?? (plan.learningRate * plan.epochs) / passes;
+  return { ...plan, epochs, learningRate, eventShare: passes / epochs };
 }
 
-const LOSSES: LossSettings = { nodeWeight: 1, batchWeight: 1 };
-
-const MOST_DIMENSIONS = 4096;
+function checkDimensions({ start, dimensions = start?.columns ?? 128 }: TgcOptions): number {
+  checkInteger('dimensions', dimensions, 1, MOST_DIMENSIONS);
+  if (!start || start.columns === dimensions) return dimensions;
+  throw new InputError(
+    `dimensions is ${dimensions}, but the starting embedding has ${counted(start.columns, 'column')}. Leave dimensions unset.`,
+  );
+}
 
 export function resolveTgcSettings(graph: TemporalGraph, options: TgcOptions): TgcSettings {
-  const { backbone, start, clusters = 'auto', seed = 0 } = options;
-  if (typeof backbone?.create !== 'function') {
-    throw new InputError('fitTgc needs a backbone, such as { backbone: htne() }.');
-  }
+  const { clusters = 'auto', level, drift = true, seed = 0 } = options;
+  const backbone = backboneOf(options);
   const preset = checkChoice('preset', options.preset ?? 'default', ['default', 'paper']);
-  if (clusters !== 'auto' && checkInteger('clusters', clusters) > graph.nodeCount) {
+  checkChoiceOfLevel(graph, options);
+  if (!backbone && (preset === 'paper' || options.start)) {
     throw new InputError(
-      `${clusters} clusters were asked for, but the graph has only ${counted(graph.nodeCount, 'node')}.`,
+      `${options.start ? 'A starting embedding' : 'The paper preset'} needs a backbone, such as htne.`,
     );
   }
-  const dimensions = options.dimensions ?? start?.columns ?? 128;
-  checkInteger('dimensions', dimensions, 1, MOST_DIMENSIONS);
-  if (start && start.columns !== dimensions) {
-    throw new InputError(
-      `dimensions is ${dimensions}, but the starting embedding has ${counted(start.columns, 'column')}. Leave dimensions unset.`,
-    );
-  }
-  const losses = withDefaults(LOSSES, options);
+  const losses = withDefaults(LOSSES[preset], options);
   checkNumber('nodeWeight', losses.nodeWeight);
   checkNumber('batchWeight', losses.batchWeight);
+  const plan = resolveSettings(graph, backbone ?? UNTRAINED, preset, options);
+  const mayShorten =
+    options.epochs === undefined &&
+    preset === 'default' &&
+    backbone?.refinesStart &&
+    plan.epochs > 0;
   return {
-    backbone: backbone.name,
-    backboneOptions: backbone.options,
+    backbone: backbone?.name ?? NO_BACKBONE,
+    backboneOptions: backbone?.options,
     preset,
     clusters,
-    dimensions,
+    level,
+    dimensions: backbone ? checkDimensions(options) : 0,
+    drift,
     seed: checkInteger('seed', seed, 0, 2 ** 32 - 1),
-    ...resolveSettings(graph, backbone, preset, options),
+    ...(mayShorten ? shorten(graph, plan, options) : { ...plan, eventShare: 1 }),
     ...losses,
   };
 }

@@ -25,10 +25,8 @@ function typicalRow(table: Matrix): { mean: Float32Array; length: number } {
  * `known`, with a row added for each further node of the graph: the mean direction of its placed
  * neighbours, outwards from the known nodes. Strays, with no path to those, start at the mean of all.
  */
-export function placeNewNodes(
-  known: Matrix,
-  graph: TemporalGraph,
-): { placed: Matrix; strays: number[] } {
+export function placeNewNodes(known: Matrix, graph: TemporalGraph): Matrix {
+  if (known.rows === graph.nodeCount) return known;
   const { columns } = known;
   const placed = createMatrix(graph.nodeCount, columns, known.data);
   const { offsets, neighbours } = buildHistoryIndex(graph, true);
@@ -51,7 +49,6 @@ export function placeNewNodes(
     }
     normaliseRows({ rows: 1, columns, data: row }, typical.length);
   }
-  const strays = newNodes.filter((node) => hops[node] === Infinity);
-  for (const node of strays) rowOf(placed, node).set(typical.mean);
-  return { placed, strays };
+  for (const node of newNodes) if (hops[node] === Infinity) rowOf(placed, node).set(typical.mean);
+  return placed;
 }

@@ -1,4 +1,6 @@
-import { type Backbone, finalEmbeddings, type TrainingLog, train } from '@driftgraph/backbone';
+import { type Backbone, type TrainingLog, train } from '@driftgraph/backbone';
+import { finalEmbeddings } from '@driftgraph/backbone/internal';
+import type { Posteriors } from '@driftgraph/clustering';
 import {
   type Matrix,
   nestState,
@@ -7,21 +9,21 @@ import {
   type State,
   unnestState,
 } from '@driftgraph/core';
-import { resolveThreads } from '@driftgraph/kernels';
+import { resolveThreads } from '@driftgraph/kernels/internal';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import { balancedWeights } from './balanced-weights.ts';
-import { joinLatestCompany } from './latest-company.ts';
 import { ClusteringObjective } from './objective.ts';
-import type { TgcSettings } from './options.ts';
+import type { TgcSettings } from './settings.ts';
 
 export interface TrainingRun extends Omit<RunOptions, 'seed'> {
   readonly graph: TemporalGraph;
   readonly backbone: Backbone;
   readonly settings: TgcSettings;
   readonly start: Matrix;
-  /** The clusters so far, from whose centres the node-level loss begins. */
-  readonly assignments: Int32Array;
+  /** The node-level loss draws each node towards these, by its posteriors or else as in the paper. */
   readonly centres: Matrix;
+  readonly posteriors?: Posteriors;
+  /** One for each event, in place of the graph's own. */
+  readonly weights?: Float32Array;
   readonly device?: string;
   /** What to go on from: the encoder's state and, if present, the objective's. */
   readonly state?: State;
@@ -38,12 +40,24 @@ export interface Trained {
   readonly log: TrainingLog;
 }
 
-async function trainEncoder(run: TrainingRun, weights?: Float32Array): Promise<Trained> {
-  const { graph, settings, start, centres, device, events, onProgress, signal } = run;
+/** Trains a backbone with TGC's losses beside its own. */
+export async function runTraining(run: TrainingRun): Promise<Trained> {
+  const {
+    graph,
+    settings,
+    start,
+    centres,
+    posteriors,
+    weights,
+    device,
+    events,
+    onProgress,
+    signal,
+  } = run;
   const { preset, seed } = settings;
   const threads = resolveThreads(run.threads);
   const log = run.log ?? { steps: 0, samples: 0, losses: [] };
-  using objective = new ClusteringObjective({ ...settings, start, centres, threads });
+  using objective = new ClusteringObjective({ ...settings, start, centres, posteriors, threads });
   const encoder = await run.backbone.create({
     graph,
     start,
@@ -86,20 +100,10 @@ async function trainEncoder(run: TrainingRun, weights?: Float32Array): Promise<T
       throw error;
     });
     const embeddings = await finalEmbeddings(encoder, start);
+    // A row's length mostly tells how active its node is.
+    if (preset === 'default') normaliseRows(embeddings);
     return { embeddings, encoderState: await encoder.save(), log };
   } finally {
     encoder.dispose?.();
   }
-}
-
-/** Trains a backbone with TGC's losses beside its own, and makes its rows ready to be grouped. */
-export async function runTraining(run: TrainingRun): Promise<Trained> {
-  const { graph, settings, assignments } = run;
-  if (settings.preset === 'paper') return trainEncoder(run);
-  const weights = settings.epochs > 0 ? balancedWeights(graph) : undefined;
-  const trained = await trainEncoder(run, weights);
-  // A row's length mostly tells how active its node is, which is no reason to group it.
-  normaliseRows(trained.embeddings);
-  if (weights) joinLatestCompany(trained.embeddings, graph, weights, assignments);
-  return trained;
 }

@@ -1,9 +1,28 @@
-import { resolveSettings } from '@driftgraph/backbone';
-import { type Grouping, regroupNodes } from '@driftgraph/clustering';
-import { deriveSeed, InputError, nestState, type RunOptions, Stopwatch } from '@driftgraph/core';
-import { mergeGraphs, type TemporalGraph } from '@driftgraph/temporal-graph';
-import type { ModelParts } from './model-parts.ts';
+import type { Backbone } from '@driftgraph/backbone';
+import { resolveSettings } from '@driftgraph/backbone/internal';
+import { type Communities, findChanges } from '@driftgraph/clustering';
+import {
+  centresOf,
+  updateCommunities,
+  type WeighedChange,
+  withConfidence,
+} from '@driftgraph/clustering/internal';
+import {
+  deriveSeed,
+  InputError,
+  nestState,
+  type OptionNames,
+  RUN_OPTIONS,
+  type RunOptions,
+  Stopwatch,
+} from '@driftgraph/core';
+import { type MergedGraph, mergeGraphs, type TemporalGraph } from '@driftgraph/temporal-graph';
+import { balancedWeights } from './balanced-weights.ts';
+import { type ModelParts, withoutEmbedding } from './model-parts.ts';
 import { placeNewNodes } from './place-new-nodes.ts';
+import { checkSameClock } from './same-clock.ts';
+import { NO_BACKBONE } from './settings.ts';
+import { presetStart } from './start.ts';
 import { runTraining } from './training-run.ts';
 
 export interface UpdateOptions extends RunOptions {
@@ -15,6 +34,14 @@ export interface UpdateOptions extends RunOptions {
   readonly device?: string;
 }
 
+export const UPDATE_OPTIONS: OptionNames<UpdateOptions> = {
+  ...RUN_OPTIONS,
+  epochs: true,
+  batchSize: true,
+  learningRate: true,
+  device: true,
+};
+
 export interface UpdateSummary {
   readonly newEvents: number;
   readonly newNodes: number;
@@ -24,46 +51,22 @@ export interface UpdateSummary {
 
 const EPOCHS = 2;
 
-/** Nothing ties a stray to any cluster, so its confidence is that of a guess until it meets another node. */
-function doubtStrays(
-  { confidence, centres }: Grouping,
-  newStrays: number[],
-  before: Grouping,
-  { sources, targets }: TemporalGraph,
-  added: Int32Array,
-): void {
-  const guess = Math.fround(1 / centres.rows);
-  const strays = new Set(newStrays);
-  for (const [node, share] of before.confidence.entries()) if (share === guess) strays.add(node);
-  for (const event of added) {
-    if (strays.has(sources[event]) === strays.has(targets[event])) continue;
-    strays.delete(sources[event]);
-    strays.delete(targets[event]);
-  }
-  for (const node of strays) confidence[node] = guess;
-}
-
-export async function updateModel(
+/** Places the new nodes in the start, and goes on training on the new events. */
+async function retrain(
   before: ModelParts,
-  events: TemporalGraph,
+  backbone: Backbone,
+  { graph, added }: MergedGraph,
+  communities: Communities,
   options: UpdateOptions,
-): Promise<{ parts: ModelParts; summary: UpdateSummary }> {
-  const { backbone, settings: fitted } = before;
-  if (backbone?.name !== fitted.backbone) {
-    throw new InputError(`To update this model, restore it with its backbone, ${fitted.backbone}.`);
-  }
-  const stopwatch = new Stopwatch();
-  const { graph, added } = mergeGraphs(before.graph, events);
-  const counts = { newEvents: added.length, newNodes: graph.nodeCount - before.graph.nodeCount };
-  if (graph === before.graph) return { parts: before, summary: { ...counts, moved: 0 } };
-  const { placed: start, strays } = placeNewNodes(before.start, graph);
-  stopwatch.lap('start');
-
+) {
+  const { settings: fitted } = before;
+  const start = placeNewNodes(before.start, graph);
   // A memory cannot take the same event twice, or one out of turn: it has to go through them all again.
   const inOrder = backbone.needsTimeOrder;
   const epochs = options.epochs ?? (inOrder ? 1 : Math.min(EPOCHS, fitted.epochs));
   const replay = inOrder && (epochs > 1 || added[0] < before.graph.eventCount);
-  const { batchSize = fitted.batchSize, learningRate = fitted.learningRate } = options;
+  const { batchSize = fitted.batchSize, learningRate = fitted.learningRate * fitted.eventShare } =
+    options;
   const settings = {
     ...fitted,
     ...resolveSettings(graph, backbone, fitted.preset, {
@@ -74,28 +77,72 @@ export async function updateModel(
     }),
     seed: deriveSeed(options.seed ?? fitted.seed, graph.eventCount) >>> 0,
   };
+  const { assignments, clusterCount, confidence, posteriors } = communities;
   const { threads, onProgress, signal, device } = options;
-  const run = { threads, onProgress, signal };
   const trained = await runTraining({
-    ...run,
     graph,
     backbone,
     settings,
     start,
-    device,
-    ...before.grouping,
+    centres: centresOf(start, assignments, clusterCount, confidence),
+    ...(fitted.preset === 'default' && { posteriors, weights: balancedWeights(graph) }),
     state: nestState('encoder', before.encoderState),
     events: replay ? undefined : added,
+    device,
+    threads,
+    onProgress,
+    signal,
   });
+  return { ...trained, start };
+}
+
+export async function updateModel(
+  before: ModelParts,
+  events: TemporalGraph,
+  options: UpdateOptions,
+): Promise<{ parts: ModelParts; summary: UpdateSummary; changes: WeighedChange[] }> {
+  const { backbone, settings } = before;
+  if ((backbone?.name ?? NO_BACKBONE) !== settings.backbone) {
+    throw new InputError(
+      `To update this model, restore it with its backbone, ${settings.backbone}.`,
+    );
+  }
+  checkSameClock(before.graph, events);
+  const stopwatch = new Stopwatch();
+  const merged = mergeGraphs(before.graph, events);
+  const { graph } = merged;
+  const counts = {
+    newEvents: merged.added.length,
+    newNodes: graph.nodeCount - before.graph.nodeCount,
+  };
+  if (graph === before.graph)
+    return { parts: before, summary: { ...counts, moved: 0 }, changes: [] };
+
+  const { threads, onProgress, signal, seed = settings.seed } = options;
+  const run = { seed, threads, onProgress, signal };
+  const embed =
+    backbone &&
+    (() => presetStart(graph, { ...settings, preset: 'default' }, balancedWeights(graph), run));
+  const communities = await updateCommunities(merged, before.communities, {
+    ...run,
+    clusters: settings.clusters,
+    level: settings.level,
+    embed,
+  });
+  stopwatch.lap('communities');
+
+  const trained = backbone
+    ? await retrain(before, backbone, merged, communities, options)
+    : withoutEmbedding(graph);
   stopwatch.lap('training');
 
-  const { assignments } = before.grouping;
-  const grouping = await regroupNodes(trained.embeddings, graph, { ...run, ...before.grouping });
-  doubtStrays(grouping, strays, before.grouping, graph, added);
-  stopwatch.lap('grouping');
-  const moved = assignments.filter(
-    (cluster, node) => cluster !== grouping.assignments[node],
-  ).length;
-  const parts = { ...before, ...trained, graph, start, grouping, seconds: stopwatch.phases };
-  return { parts, summary: { ...counts, moved } };
+  const { assignments: known } = before.communities;
+  const moved = known.filter((cluster, node) => cluster !== communities.assignments[node]).length;
+  const changes = withConfidence(
+    findChanges(known, communities.assignments),
+    before.communities,
+    communities,
+  );
+  const parts = { ...before, ...trained, graph, communities, seconds: stopwatch.phases };
+  return { parts, summary: { ...counts, moved }, changes };
 }

@@ -1,4 +1,5 @@
-import { createMatrix } from '@driftgraph/core';
+import { kmeans } from '@driftgraph/clustering';
+import { createMatrix, rowOf } from '@driftgraph/core';
 import { driftingGraph, loadDataset, plantedGraph } from '@driftgraph/datasets';
 import { scoreClustering } from '@driftgraph/eval';
 import { htne } from '@driftgraph/htne';
@@ -79,7 +80,7 @@ test.each([
   }
 });
 
-test('training improves on its start where the communities are faint', async () => {
+test('communities are found where 70% of the events cross them', async () => {
   const faint = plantedGraph({
     nodes: 1000,
     events: 30_000,
@@ -87,26 +88,45 @@ test('training improves on its start where the communities are faint', async () 
     mixing: 0.7,
     skew: 0.3,
   });
-  // Coarse times make ties, which must not pass for drift.
-  const events = graphFromColumns({
-    ...faint.graph,
-    times: faint.graph.times.map((time) => Math.floor(time / 3000)),
-  });
-  const nmiAfter = async (epochs) =>
-    nmiOf(await fitTgc(events, { backbone: htne(), clusters: 8, epochs }), faint.labels);
-  expect(await nmiAfter(undefined)).toBeGreaterThan(0.1 + (await nmiAfter(0)));
+  const model = await fitTgc(faint.graph, { backbone: 'none' });
+  expect([model.clusterCount, model.embeddings.columns]).toEqual([8, 0]);
+  expect(nmiOf(model, faint.labels)).toBeGreaterThan(0.8);
 });
 
-test('training stops early where the clusters are clear, unless the epochs are given', async () => {
-  const epochsAt = async (mixing, epochs?) => {
-    const sparse = plantedGraph({ nodes: 600, events: 3000, communities: 4, mixing }).graph;
-    return (await fit({ epochs }, sparse)).log.losses.length;
+test('the node-level loss teaches the embedding communities that its start lacks', async () => {
+  const faint = plantedGraph({ nodes: 1500, events: 15_000, communities: 12, mixing: 0.55 });
+  const truth = faint.graph.ids.map((id) => faint.labels.get(id));
+  const nmiWith = async (options) => {
+    const { embeddings } = await fitTgc(faint.graph, { backbone: htne(), ...options });
+    return scoreClustering(truth, (await kmeans(embeddings, { clusters: 12 })).assignments).nmi;
   };
-  // Ten visits to a node in each epoch, and 60 at most.
-  expect([await epochsAt(0.05), await epochsAt(0.7), await epochsAt(0.05, 6)]).toEqual([1, 6, 6]);
+  const trained = await nmiWith({});
+  expect(trained).toBeGreaterThan(0.05 + (await nmiWith({ epochs: 0 })));
+  expect(trained).toBeGreaterThan(0.015 + (await nmiWith({ nodeWeight: 0 })));
 });
 
-test('nodes that changed community are put where they ended up', async () => {
+test('the batch-level loss aligns the rows of nodes that meet', async () => {
+  const cosineWith = async (batchWeight) => {
+    const { embeddings } = await fit({ batchWeight });
+    const cosines = Array.from(graph.sources, (source, event) =>
+      rowOf(embeddings, source).reduce(
+        (sum, value, i) => sum + value * rowOf(embeddings, graph.targets[event])[i],
+        0,
+      ),
+    );
+    return cosines.reduce((a, b) => a + b) / cosines.length;
+  };
+  expect(await cosineWith(1)).toBeGreaterThan(0.005 + (await cosineWith(0)));
+});
+
+test('a long log is trained on a share of its events, unless the epochs are given', async () => {
+  const long = plantedGraph({ nodes: 200, events: 400_000, communities: 4 }).graph;
+  const samplesWith = async (epochs) => (await fit({ epochs, dimensions: 4 }, long)).log.samples;
+  expect((await samplesWith(undefined)) / 500_000).toBeCloseTo(1, 1);
+  expect(await samplesWith(1)).toBe(800_000);
+});
+
+test('nodes that changed community are embedded where they ended up, unless drift is off', async () => {
   const drifting = driftingGraph({
     nodes: 600,
     events: 18_000,
@@ -114,10 +134,15 @@ test('nodes that changed community are put where they ended up', async () => {
     mixing: 0.1,
     migration: 0.6,
   });
-  const nmiAfter = async (epochs) =>
-    scoreClustering(drifting.truth.at(-1), (await fit({ epochs }, drifting.graph)).assignments).nmi;
-  expect(await nmiAfter(0)).toBeLessThan(0.5);
-  expect(await nmiAfter(undefined)).toBeGreaterThan(0.7);
+  const nmiWith = async (drift) => {
+    const { embeddings } = await fit({ drift, epochs: 0 }, drifting.graph);
+    return scoreClustering(
+      drifting.truth.at(-1),
+      (await kmeans(embeddings, { clusters: 4 })).assignments,
+    ).nmi;
+  };
+  expect(await nmiWith(false)).toBeLessThan(0.5);
+  expect(await nmiWith(true)).toBeGreaterThan(0.7);
 });
 
 test('a new node with no path to a known one has the confidence of a guess, until it has one', async () => {

@@ -1,4 +1,4 @@
-import { extraLossOf, resolveSettings } from '@driftgraph/backbone';
+import { extraLossOf, resolveSettings } from '@driftgraph/backbone/internal';
 import { createMatrix } from '@driftgraph/core';
 import { htne } from '@driftgraph/htne';
 import { createBatch, graphFromEvents } from '@driftgraph/temporal-graph';

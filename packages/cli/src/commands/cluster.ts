@@ -8,21 +8,13 @@ import {
   addResumeFlags,
   addTrainingFlags,
 } from '../flags.ts';
-import { describeChoice, describeModel } from '../model-text.ts';
-
-const NO_STRUCTURE =
-  'This graph shows no community structure: no split does better than chance, so the clusters below mean little.';
+import { describeModel } from '../model-text.ts';
 
 function describe(summary: ClusterSummary, out?: string): string {
-  const { choice } = summary;
   return [
-    choice?.candidates.length && describeChoice(choice),
-    choice?.hasStructure === false && NO_STRUCTURE,
     describeModel(summary),
     out ? `The results are in ${out}.` : 'Nothing was written. Pass --out DIR to keep the results.',
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ].join('\n\n');
 }
 
 export function addCluster(program: Command): void {

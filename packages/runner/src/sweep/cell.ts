@@ -55,6 +55,9 @@ const OPTIONS = {
   cluster: {
     ...BACKBONE,
     clusters: v.union([whole, v.literal('auto')]),
+    level: whole,
+    drift: v.boolean(),
+    scoreEmbedding: v.boolean(),
     nodeWeight: amount,
     batchWeight: amount,
   },

@@ -8,8 +8,11 @@ type Measure = (path: string, options: object) => Promise<object>;
 
 const COMMANDS: Record<Cell['command'], Measure> = {
   async cluster(path, options) {
-    const { clusters, metrics, modularity, samplesPerSecond } = await runCluster(path, options);
-    return { clusters, ...metrics, modularity, samplesPerSecond };
+    const { clusters, metrics, embeddingMetrics, modularity, samplesPerSecond } = await runCluster(
+      path,
+      options,
+    );
+    return { clusters, ...metrics, embedding: embeddingMetrics, modularity, samplesPerSecond };
   },
   async links(path, options) {
     const { averagePrecision, auc, mrr, historical, pastPairs, newNodes, seenPairs } =

@@ -23,12 +23,15 @@ const escapeMarkdown = (text: string) =>
 
 /** The measures that the Markdown table shows, and what it multiplies them by. */
 const SHOWN: [name: RegExp, scale: number][] = [
-  [/^(acc|nmi|ari|f1|modularity|averagePrecision|auc|mrr|bothWay\.filtered\..*)$/, 100],
+  [
+    /^(acc|nmi|embedding\.nmi|ari|f1|modularity|averagePrecision|auc|mrr|bothWay\.filtered\..*)$/,
+    100,
+  ],
   [/^(seenPairs\.(averagePrecision|mrr)|counts\.(bothWay\.filtered\.)?mrr)$/, 100],
   [/^(clusters|seconds)$/, 1],
 ];
 /** The table gives the interval and the test for the first of these that was measured. */
-const MAIN_MEASURES = ['nmi', 'modularity', 'mrr', 'bothWay.filtered.mrr'];
+const MAIN_MEASURES = ['embedding.nmi', 'nmi', 'modularity', 'mrr', 'bothWay.filtered.mrr'];
 
 interface Column {
   readonly title: string;

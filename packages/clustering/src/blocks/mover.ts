@@ -1,0 +1,113 @@
+import type { Random } from '@driftgraph/core';
+import type { BlockModel } from './block-model.ts';
+import { Tally } from './tally.ts';
+
+/** e to the minus this is lost beside 1. */
+const NEGLIGIBLE = 16;
+
+/** The log-likelihood of whatever is known of a node beside its ties, if it is in the block. */
+export type SideEvidence = (node: number, block: number) => number;
+
+/** Scores the blocks that a node may join, with the densities held as they were last estimated. */
+export class Mover {
+  readonly model: BlockModel;
+  /** The lifted node's weight into each block. Its `blocks` are the choices, the node's own first. */
+  readonly tally: Tally;
+  /** For each choice, its log posterior up to a constant, or after `draw` its posterior. */
+  readonly scores: Float64Array;
+  /** What a unit of weight into each block earns, and what a unit of chance costs. */
+  readonly rewards: Float64Array;
+  readonly prices: Float64Array;
+  evidence?: SideEvidence;
+  /** How much more than is usual a unit of each node's weight says. */
+  precisions?: Float32Array;
+  readonly #logSizes: Float64Array;
+
+  constructor(model: BlockModel) {
+    const blocks = model.sizes.length;
+    this.model = model;
+    this.tally = new Tally(blocks);
+    this.scores = new Float64Array(blocks);
+    this.rewards = new Float64Array(blocks);
+    this.prices = new Float64Array(blocks);
+    this.#logSizes = new Float64Array(blocks);
+    this.estimate();
+  }
+
+  /** Estimates the densities. Each counts one more, typical observation, so that none is 0 or infinite. */
+  estimate(): void {
+    const { inside, chance, sizes, total, between, chanceBetween, dispersion } = this.model;
+    const background = (Math.max(between, 0) + dispersion) / (chanceBetween + dispersion);
+    const typical = (total - between + dispersion) / (total - chanceBetween + dispersion);
+    for (let block = 0; block < sizes.length; block++) {
+      const own = (inside[block] + dispersion) / (chance[block] + dispersion / typical);
+      const density = Math.max(own, background);
+      this.rewards[block] = Math.log(density / background) / dispersion;
+      this.prices[block] = (density - background) / dispersion;
+      this.#logSizes[block] = Math.log(sizes[block]);
+    }
+  }
+
+  /** Takes the node out of its block, scores that and its neighbours', and returns the place of the best. */
+  lift(node: number): number {
+    const { model, tally, scores } = this;
+    const own = model.labels[node];
+    tally.add(own, Number.EPSILON);
+    tally.addTies(model.network, node, model.labels);
+    model.leave(node, tally.sums[own]);
+    let best = 0;
+    for (let i = 0; i < tally.count; i++) {
+      scores[i] = this.#fit(node, tally.blocks[i]) + this.#logSizes[tally.blocks[i]];
+      if (scores[i] > scores[best]) best = i;
+    }
+    return best;
+  }
+
+  /**
+   * Offers the lifted node the block of a random node too, which stands for all those that it has
+   * no tie to. That keeps the work apart from K. Returns the place of the best choice.
+   */
+  offerStranger(node: number, best: number, random: Random): number {
+    const { model, tally, scores } = this;
+    const block = model.labels[random.below(model.labels.length)];
+    if (tally.sums[block] > 0) return best;
+    tally.add(block, Number.EPSILON);
+    scores[tally.count - 1] = this.#fit(node, block) + Math.log(model.labels.length);
+    return scores[tally.count - 1] > scores[best] ? tally.count - 1 : best;
+  }
+
+  /** Turns the scores into posteriors, and draws a place by them. */
+  draw(best: number, random: Random): number {
+    const { scores } = this;
+    const { count } = this.tally;
+    const highest = scores[best];
+    let total = 0;
+    for (let i = 0; i < count; i++) {
+      const excess = scores[i] - highest;
+      scores[i] = excess === 0 ? 1 : excess < -NEGLIGIBLE ? 0 : Math.exp(excess);
+      total += scores[i];
+    }
+    let drawn = best;
+    for (let i = 0, left = random.next(); i < count; i++) {
+      scores[i] /= total;
+      if (left >= 0 && left < scores[i]) drawn = i;
+      left -= scores[i];
+    }
+    return drawn;
+  }
+
+  /** Puts the lifted node into the choice at this place. */
+  place(node: number, choice: number): void {
+    const block = this.tally.blocks[choice];
+    this.model.enter(node, block, this.tally.sums[block]);
+    this.tally.clear();
+  }
+
+  #fit(node: number, block: number): number {
+    let ties =
+      this.rewards[block] * this.tally.sums[block] -
+      this.prices[block] * this.model.chanceWith(node, block);
+    if (this.precisions) ties *= this.precisions[node];
+    return this.evidence ? ties + this.evidence(node, block) : ties;
+  }
+}

@@ -1,0 +1,120 @@
+import { type Matrix, type Random, selectRows } from '@driftgraph/core';
+import type { StaticGraph } from '@driftgraph/temporal-graph';
+import { BlockModel } from './block-model.ts';
+import { dispersionOf, precisionsOf } from './dispersion.ts';
+import { featureEvidence } from './feature-evidence.ts';
+import { Mover } from './mover.ts';
+import { sweep } from './moves.ts';
+import { subnetworksOf } from './network.ts';
+import {
+  compact,
+  lookUp,
+  membersOf,
+  nodesOf,
+  type Partition,
+  parentsOf,
+  range,
+  sizesOf,
+} from './partition.ts';
+import { addShare, certainPosteriors, copyShares, type Posteriors, SLOTS } from './posteriors.ts';
+import type { Work } from './work.ts';
+
+const BURN_IN = 5;
+const SAMPLES = 20;
+
+/** What is known of the nodes beside their ties, a row for each. */
+export interface Descriptions {
+  readonly features?: Matrix;
+  /** It was made from the ties, so it speaks in their place. */
+  readonly embedding?: Matrix;
+}
+
+export function selectDescriptions(
+  { features, embedding }: Descriptions,
+  nodes: Int32Array,
+): Descriptions {
+  const select = (matrix?: Matrix) =>
+    !matrix || nodes.length === matrix.rows ? matrix : selectRows(matrix, nodes);
+  return { features: select(features), embedding: select(embedding) };
+}
+
+/** Averages each node's posterior given the others over Gibbs sweeps. Its first slot keeps its present block. */
+export function* samplePosteriors(
+  model: BlockModel,
+  { features, embedding }: Descriptions,
+  random: Random,
+  first: Int32Array = range(model.labels.length),
+): Work<Posteriors> {
+  const posteriors = certainPosteriors(model.labels);
+  const mover = new Mover(model);
+  mover.precisions = embedding
+    ? new Float32Array(model.labels.length)
+    : precisionsOf(model.network, model.dispersion);
+  const matrices = [features, embedding].filter((matrix) => matrix !== undefined);
+  let doubtful = first;
+  for (let round = 0; round < BURN_IN; round++) {
+    const partition = { labels: model.labels, count: model.sizes.length };
+    const sources = matrices.map((matrix) => featureEvidence(matrix, partition, random));
+    if (sources.length > 0) {
+      mover.evidence = (node, block) =>
+        sources.reduce((sum, source) => sum + source(node, block), 0);
+    }
+    doubtful = yield* sweep(mover, sources.length > 0 ? first : doubtful, random);
+  }
+  const { shares } = posteriors;
+  const visits = new Uint8Array(model.labels.length);
+  const observe = (node: number) => {
+    if (visits[node]++ === 0) shares[SLOTS * node] = 0;
+    for (let i = 0; i < mover.tally.count; i++) {
+      if (mover.scores[i] > 0)
+        addShare(posteriors, node, mover.tally.blocks[i], mover.scores[i] / SAMPLES);
+    }
+  };
+  for (let round = 0; round < SAMPLES; round++) {
+    doubtful = yield* sweep(mover, round === 0 ? first : doubtful, random, observe);
+  }
+  // A node that became certain would have stayed so.
+  for (const node of first)
+    addShare(posteriors, node, model.labels[node], 1 - visits[node] / SAMPLES);
+  return posteriors;
+}
+
+/** Puts each node in its likeliest block, unless it is the last in its own. */
+export function chooseLikeliest({ clusters, shares }: Posteriors, sizes: Int32Array): void {
+  for (let own = 0; own < clusters.length; own += SLOTS) {
+    let best = own;
+    for (let slot = own + 1; slot < own + SLOTS; slot++)
+      if (shares[slot] > shares[best]) best = slot;
+    if (best === own || sizes[clusters[own]] === 1) continue;
+    sizes[clusters[own]]--;
+    sizes[clusters[best]]++;
+    [clusters[own], clusters[best]] = [clusters[best], clusters[own]];
+    [shares[own], shares[best]] = [shares[best], shares[own]];
+  }
+}
+
+/** The posteriors of a partition's blocks. Each of `parts` is a model of its own. */
+export function* posteriorsOf(
+  network: StaticGraph,
+  blocks: Partition,
+  parts: Partition,
+  descriptions: Descriptions,
+  random: Random,
+): Work<Posteriors> {
+  const posteriors = certainPosteriors(blocks.labels);
+  const members = membersOf(parts);
+  const subnetwork = subnetworksOf(network);
+  const blockCounts = sizesOf(parentsOf(blocks, parts));
+  for (let part = 0; part < parts.count; part++) {
+    if (blockCounts[part] < 2) continue;
+    const nodes = nodesOf(members, part);
+    const names = lookUp(blocks.labels, nodes);
+    const local = compact(names);
+    const nameOf = parentsOf(local, { labels: names, count: blocks.count }).labels;
+    const ties = subnetwork(nodes);
+    const rows = selectDescriptions(descriptions, nodes);
+    const model = new BlockModel(ties, local, dispersionOf(ties));
+    copyShares(yield* samplePosteriors(model, rows, random), posteriors, nodes, nameOf);
+  }
+  return posteriors;
+}

@@ -1,0 +1,62 @@
+import { type Matrix, type Random, type RunOptions, selectRows } from '@driftgraph/core';
+import { kmeans } from '../points/kmeans.ts';
+import { leadingColumns } from '../points/leading-columns.ts';
+import { divide } from './divide.ts';
+import { largestOf, type Partition, parentsOf, sizesOf } from './partition.ts';
+import type { Posteriors } from './posteriors.ts';
+import { chooseLikeliest, posteriorsOf } from './sampling.ts';
+import type { Survey } from './survey.ts';
+import { type Work, waitFor } from './work.ts';
+
+/** What the stages of one search share. */
+export interface Run extends Pick<RunOptions, 'threads' | 'signal'> {
+  readonly random: Random;
+}
+
+const RESTARTS = 20;
+/** An embedding's lesser columns describe what lies within the communities, and only blur them. */
+const COLUMNS_PER_CLUSTER = 4;
+
+/** Settles the borders of a level by its posteriors. No community is left empty. */
+export function* settle(
+  { network, parts, features }: Survey,
+  level: Partition,
+  { random }: Run,
+  embedding?: Matrix,
+): Work<Posteriors> {
+  const posteriors = yield* posteriorsOf(network, level, parts, { features, embedding }, random);
+  chooseLikeliest(posteriors, sizesOf(level));
+  return posteriors;
+}
+
+/**
+ * Settles a level above the blocks. A block that straddles two fields must go to one of them whole,
+ * so an embedding, if there is one, groups the nodes afresh into as many communities.
+ */
+export function* settleCoarse(survey: Survey, level: Partition, run: Run): Work<Posteriors> {
+  const { network, parts, embedding } = survey;
+  // An embedding tells apart no more groups than it has columns.
+  if (!embedding || level.count - parts.count >= embedding.columns)
+    return yield* settle(survey, level, run);
+  const { random, threads, signal } = run;
+  const counts = sizesOf(parentsOf(level, parts));
+  const points = leadingColumns(embedding, COLUMNS_PER_CLUSTER * largestOf(counts));
+  const regrouped = yield* divide(
+    network,
+    parts,
+    function* (_, nodes) {
+      const count = counts[parts.labels[nodes[0]]];
+      const options = {
+        clusters: count,
+        restarts: RESTARTS,
+        seed: random.below(2 ** 32),
+        threads,
+        signal,
+      };
+      const { assignments } = yield* waitFor(kmeans(selectRows(points, nodes), options));
+      return { labels: assignments, count };
+    },
+    (_, part) => counts[part] > 1,
+  );
+  return yield* settle(survey, regrouped, run, points);
+}

@@ -1,0 +1,47 @@
+import type { StaticGraph } from '@driftgraph/temporal-graph';
+
+/** Sums positive weights by block. It lists the blocks that it met, so the work does not grow with K. */
+export class Tally {
+  readonly sums: Float64Array;
+  /** The first `count` are the blocks met since the last `clear`. */
+  readonly blocks: Int32Array;
+  count = 0;
+
+  constructor(blockCount: number) {
+    this.sums = new Float64Array(blockCount);
+    this.blocks = new Int32Array(blockCount + 1);
+  }
+
+  add(block: number, weight: number): void {
+    if (this.sums[block] === 0) this.blocks[this.count++] = block;
+    this.sums[block] += weight;
+  }
+
+  /** Adds each of a node's ties to the block at its other end. */
+  addTies({ offsets, neighbours, weights }: StaticGraph, node: number, labels: Int32Array): void {
+    const { sums, blocks } = this;
+    let { count } = this;
+    for (let entry = offsets[node], end = offsets[node + 1]; entry < end; entry++) {
+      const block = labels[neighbours[entry]];
+      const sum = sums[block];
+      // Without a branch, which no processor could predict.
+      blocks[count] = block;
+      count += +(sum === 0);
+      sums[block] = sum + weights[entry];
+    }
+    this.count = count;
+  }
+
+  /** The block with the largest sum. There must be one. */
+  heaviest(): number {
+    const { sums, blocks } = this;
+    let best = blocks[0];
+    for (let i = 1; i < this.count; i++) if (sums[blocks[i]] > sums[best]) best = blocks[i];
+    return best;
+  }
+
+  clear(): void {
+    for (let i = 0; i < this.count; i++) this.sums[this.blocks[i]] = 0;
+    this.count = 0;
+  }
+}

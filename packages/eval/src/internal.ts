@@ -1,0 +1,2 @@
+export { contingencyOf } from './contingency.ts';
+export { adjustedRandIndex } from './score-clustering.ts';

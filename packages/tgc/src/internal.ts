@@ -1,0 +1,2 @@
+export { resolveTgcSettings, TGC_OPTIONS } from './options.ts';
+export { UPDATE_OPTIONS } from './update.ts';
