@@ -1,6 +1,7 @@
 // Training with all three losses (d 128, l 3, Q 5), beside PyTorch. Our time includes sampling and
 // building the history index; the peer's does not.
-import { resolveSettings, train } from '@driftgraph/backbone';
+import { train } from '@driftgraph/backbone';
+import { resolveSettings } from '@driftgraph/backbone/internal';
 import { selectRows } from '@driftgraph/core';
 import { getDataset, readEvents } from '@driftgraph/datasets';
 import { startingEmbedding } from '@driftgraph/embed';

@@ -1,15 +1,11 @@
 export { arrayState } from './array-state.ts';
 export type { Backbone, BackboneContext, Encoder, Pairs, Preset, Step } from './backbone.ts';
-export { CHUNK_SIZE, countChunks } from './chunks.ts';
 export { type ConformanceTest, conformanceTests } from './conformance/conformance.ts';
-export { type ExtraLoss, extraLossOf } from './extra-loss.ts';
+export type { ExtraLoss } from './extra-loss.ts';
 export {
-  checkStart,
   type FitBackboneOptions,
   type FittedBackbone,
-  finalEmbeddings,
   fitBackbone,
-  randomStart,
 } from './fit-backbone.ts';
 export { GradientPass, type RowGradient } from './gradient-pass.ts';
 export type { LinkScores, PairScores } from './links/link-scores.ts';
@@ -17,11 +13,7 @@ export { type LinkOptions, type LinkResult, predictLinks } from './links/predict
 export type { ScoreLinksOptions, SplitScores } from './links/protocol.ts';
 export { scoreLinks } from './links/score-links.ts';
 export { splitByTime, type TimeSplit } from './links/time-split.ts';
-export type {
-  LossTerm,
-  SourceChunk,
-  TermWork,
-} from './loss-term.ts';
+export type { LossTerm, SourceChunk, TermWork } from './loss-term.ts';
 export { EncoderInputs } from './neural/encoder-inputs.ts';
 export type { EventLog } from './neural/event-log.ts';
 export {

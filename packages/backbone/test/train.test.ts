@@ -1,4 +1,5 @@
-import { conformanceTests, fitBackbone, resolveSettings, train } from '@driftgraph/backbone';
+import { conformanceTests, fitBackbone, train } from '@driftgraph/backbone';
+import { resolveSettings } from '@driftgraph/backbone/internal';
 import { graphFromEvents } from '@driftgraph/temporal-graph';
 import { expect, test } from 'vitest';
 

@@ -1,4 +1,4 @@
-import { resolveSettings } from '@driftgraph/backbone';
+import { resolveSettings } from '@driftgraph/backbone/internal';
 import { createMatrix } from '@driftgraph/core';
 import { htne } from '@driftgraph/htne';
 import { graphFromEvents } from '@driftgraph/temporal-graph';

@@ -74,13 +74,3 @@ export const adamRows: typeof unchecked.adamRows = (...given) => {
   checkRows('adamRows: gradients', gradients, gradientRows, count, width);
   unchecked.adamRows(...given);
 };
-
-export const clear: typeof unchecked.clear = (array, from, to) => {
-  checkArray('clear: array', array, to);
-  unchecked.clear(array, from, to);
-};
-
-export const readAhead: typeof unchecked.readAhead = (...given) => {
-  checkRows('readAhead: table', ...given);
-  unchecked.readAhead(...given);
-};

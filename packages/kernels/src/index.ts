@@ -3,20 +3,16 @@ export { Arena } from './arena.ts';
 export {
   adamRows,
   addRows,
-  clear,
   dotRows,
   mixRows,
   pairedDots,
-  readAhead,
   sumRows,
 } from './checked-rows.ts';
-export { type Control, createControl } from './control.ts';
-export { fastExp, fastLog } from './fast-math.ts';
 export { allocate, checkMemory, release } from './heap.ts';
 export { type ChunkWork, defineTask, Job, resolveThreads } from './job.ts';
 export { mapArrays, type Operation, type View } from './map.ts';
 export { multiply, type Product } from './multiply.ts';
-export { definePortable, type Portable, revive } from './portable.ts';
+export { definePortable, type Portable } from './portable.ts';
 export type { AdamState, RowList } from './primitives.ts';
 export { createRowUpdates, RowMerger, type RowUpdates, RowWriter } from './row-updates.ts';
 export { scatterRows } from './scatter.ts';

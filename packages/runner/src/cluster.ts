@@ -1,4 +1,4 @@
-import { pickOptions, Stopwatch } from '@driftgraph/core';
+import { checkOptions, type OptionNames, pickOptions, Stopwatch } from '@driftgraph/core';
 import type { EventOptions } from '@driftgraph/datasets';
 import { snapshotGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { fitTgc, type TgcCheckpoint, type TgcModel, type TgcOptions } from '@driftgraph/tgc';
@@ -15,6 +15,7 @@ import {
   readRowsFor,
   withFeatures,
 } from './node-files.ts';
+import { FILE_OPTIONS } from './option-names.ts';
 import { modelReport, renderPage } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder } from './run-folder.ts';
@@ -41,6 +42,16 @@ export interface ClusterOptions
   /** With `labels`, also score k-means on the embedding, which is how backbones are compared. */
   scoreEmbedding?: boolean;
 }
+
+const CLUSTER_OPTIONS: OptionNames<ClusterOptions> = {
+  ...TGC_OPTIONS,
+  ...FILE_OPTIONS,
+  backboneOptions: true,
+  features: true,
+  labels: true,
+  soft: true,
+  scoreEmbedding: true,
+};
 
 export interface ClusterSummary extends ModelSummary {
   embeddingMetrics?: Scores;
@@ -91,6 +102,7 @@ export async function runCluster(
   options: ClusterOptions = {},
   context: RunContext = {},
 ): Promise<ClusterSummary> {
+  checkOptions('runCluster', options, CLUSTER_OPTIONS);
   const { resume, soft } = options;
   const stopwatch = new Stopwatch();
   const continues = resume ? 'cluster' : undefined;

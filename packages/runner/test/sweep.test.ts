@@ -62,6 +62,7 @@ test('cells run again once a file that their backbone loads is edited, and only 
 });
 
 test('a run refuses an unknown option before it reads anything', async () => {
+  await expect(runCluster('missing.csv', { k: 7 })).rejects.toThrow('Did you mean "clusters"?');
   await expect(runLinks('missing.csv', { sep: ';' })).rejects.toThrow('Did you mean "delimiter"?');
   await expect(runSweep('missing.json', { thread: 1 })).rejects.toThrow('Did you mean "threads"?');
 });

@@ -1,4 +1,5 @@
-import { randomStart, resolveSettings, train } from '@driftgraph/backbone';
+import { train } from '@driftgraph/backbone';
+import { randomStart, resolveSettings } from '@driftgraph/backbone/internal';
 import { InputError } from '@driftgraph/core';
 import { graphFromEvents } from '@driftgraph/temporal-graph';
 import { tgn } from '@driftgraph/tgn';
