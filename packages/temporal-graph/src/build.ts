@@ -68,10 +68,8 @@ export function graphFromColumns(columns: EventColumns, keptNodes = 0): Temporal
   for (let node = 0; node < ids.length; node++) sortedIds[renumbered[node]] = ids[node];
 
   const { order, times } = sortEvents(columns, renumbered);
-  const nodesInOrder = (column: ArrayLike<number>) => {
-    const nodes = gather(column, order, sharedArray(Int32Array, order.length));
-    return gather(renumbered, nodes, nodes);
-  };
+  const nodesInOrder = (column: ArrayLike<number>, into: Int32Array) =>
+    gather(renumbered, gather(column, order, into), into);
   const signed = weights && gather(weights, order, sharedArray(Float32Array, order.length));
   const negative = signed?.some((weight) => weight < 0) ? new Uint8Array(order.length) : undefined;
   for (let event = 0; signed && negative && event < order.length; event++) {
@@ -79,8 +77,6 @@ export function graphFromColumns(columns: EventColumns, keptNodes = 0): Temporal
     signed[event] = Math.max(0, signed[event]);
   }
   return new TemporalGraph({
-    sources: nodesInOrder(sources),
-    targets: nodesInOrder(targets),
     times,
     weights: signed,
     negative,
@@ -88,6 +84,9 @@ export function graphFromColumns(columns: EventColumns, keptNodes = 0): Temporal
     directed: columns.directed ?? false,
     eventFeatures: eventFeatures && selectRows(eventFeatures, order),
     nodeFeatures: nodeFeatures && selectRows(nodeFeatures, nodeOrder),
+    sources: nodesInOrder(sources, sharedArray(Int32Array, order.length)),
+    // Last, since the targets take over the order's memory.
+    targets: nodesInOrder(targets, order),
   });
 }
 

@@ -28,8 +28,6 @@ const BATCH = 512;
 /** Scratch space, for the ids that are being looked up. */
 const keys = new Int32Array(SLOT * BATCH);
 const homes = new Int32Array(BATCH);
-/** An id's direct key, or the complement of its place in `keys`. */
-const places = new Int32Array(BATCH);
 
 /** Differs from run to run, so that no file is always slow. No result depends on it. */
 const HASH_SEED = (Math.random() * 2 ** 32) | 0;
@@ -52,25 +50,29 @@ function storeKey(start: number, high: number, middle: number, low: number, tag:
   homes[start >> 2] = homeOf(high, middle, low);
 }
 
+/** Up to four characters from `from` on, or −1 unless all are below 255. */
+function packWord(id: string, from: number): number {
+  const end = Math.min(id.length, from + 4);
+  let word = 0;
+  for (let at = from; at < end; at++) {
+    const code = id.charCodeAt(at);
+    if (code > 254) return -1;
+    word = (word << 8) | code;
+  }
+  return word;
+}
+
 /**
  * The key of a short Latin-1 id is its characters, tagged with their number, so finding it reads
  * one place in memory.
  */
 function writeKey(id: string, start: number): void {
   const { length } = id;
-  let high = 0;
-  let middle = 0;
-  let low = 0;
-  let allBits = 8 * length > KEY_BITS ? 256 : 0;
-  for (let at = allBits ? length : 0; at < length; at++) {
-    const code = id.charCodeAt(at);
-    allBits |= code;
-    high = (high << 8) | (middle >>> 24);
-    middle = (middle << 8) | (low >>> 24);
-    low = (low << 8) | code;
-  }
-  if (allBits < 256) storeKey(start, high, middle, low, length);
-  else writeLongKey(id, start);
+  const high = 8 * length > KEY_BITS ? -1 : packWord(id, 0);
+  const middle = high === -1 ? -1 : packWord(id, 4);
+  const low = middle === -1 ? -1 : packWord(id, 8);
+  if (low === -1) writeLongKey(id, start);
+  else storeKey(start, high, middle, low, length);
 }
 
 /** Up to 16 of the commonest characters fit too. Other ids are hashed, and compared as strings. */
@@ -103,7 +105,7 @@ function directKey(id: string): number {
   for (let at = 0; at < length; at++) {
     const digit = id.charCodeAt(at) - 48;
     if (digit >>> 0 > 9) return -1;
-    value = 10 * value + digit;
+    value = (10 * value + digit) | 0;
   }
   return value < MOST_DIRECT ? value : -1;
 }
@@ -148,22 +150,29 @@ export class IdDictionary {
   addAll(ids: readonly string[], numbers: Int32Array): void {
     for (let first = 0; first < ids.length; first += BATCH) {
       const count = Math.min(BATCH, ids.length - first);
-      this.#makeRoom(count);
-      let hashed = 0;
-      for (let i = 0; i < count; i++) {
-        places[i] = directKey(ids[first + i]);
-        if (places[i] >= 0) continue;
-        writeKey(ids[first + i], SLOT * hashed);
-        places[i] = ~hashed++;
-      }
-      // Storing the result keeps the compiler from dropping the reads.
-      numbers[first] = this.#readAhead(hashed);
-      for (let i = 0; i < count; i++) {
-        const id = ids[first + i];
-        numbers[first + i] =
-          places[i] < 0 ? this.#add(id, SLOT * ~places[i]) : this.#addDirect(id, places[i]);
-      }
+      if (directKey(ids[first]) < 0) this.#addHashed(ids, numbers, first, count);
+      else this.#addNumbers(ids, numbers, first, count);
     }
+  }
+
+  /** For a batch that is likely to have whole numbers. */
+  #addNumbers(ids: readonly string[], numbers: Int32Array, first: number, count: number): void {
+    const direct = this.#direct;
+    const end = first + count;
+    for (let at = first; at < end; at++) numbers[at] = directKey(ids[at]);
+    // A loop with nothing else in it lets the processor wait for many reads together.
+    for (let at = first; at < end; at++) {
+      numbers[at] = numbers[at] >>> 0 < direct.length ? direct[numbers[at]] - 1 : -1;
+    }
+    for (let at = first; at < end; at++) if (numbers[at] < 0) numbers[at] = this.add(ids[at]);
+  }
+
+  #addHashed(ids: readonly string[], numbers: Int32Array, first: number, count: number): void {
+    this.#makeRoom(count);
+    for (let i = 0; i < count; i++) writeKey(ids[first + i], SLOT * i);
+    // Storing the result keeps the compiler from dropping the reads.
+    numbers[first] = this.#readAhead(count);
+    for (let i = 0; i < count; i++) numbers[first + i] = this.#add(ids[first + i], SLOT * i);
   }
 
   #addDirect(id: string, key: number): number {
@@ -207,15 +216,17 @@ export class IdDictionary {
   #add(id: string, start: number): number {
     const slots = this.#slots;
     const slot = this.#findSlot(id, start);
-    if (slots[slot + LAST] === 0) this.#insert(id, start, slot);
-    return numberIn(slots, slot);
+    if (slots[slot + LAST] !== 0) return numberIn(slots, slot);
+    const key = directKey(id);
+    return key < 0 ? this.#insert(id, start, slot) : this.#addDirect(id, key);
   }
 
-  #insert(id: string, start: number, slot: number): void {
+  #insert(id: string, start: number, slot: number): number {
     const count = this.#append(id);
     for (let word = 0; word < SLOT; word++) this.#slots[slot + word] = keys[start + word];
     this.#slots[slot + LAST] |= count << TAG_BITS;
     this.#slotsUsed++;
+    return count - 1;
   }
 
   /** Returns the number of ids, with this one. */

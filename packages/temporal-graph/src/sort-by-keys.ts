@@ -1,3 +1,5 @@
+import { sharedArray } from '@driftgraph/core';
+
 /** Up to this many items are sorted by insertion. */
 const FEW = 24;
 /** Few enough that every bucket's next place stays in the cache. */
@@ -19,7 +21,7 @@ class Sorter {
     this.values = values;
     this.keyCount = keyCount;
     this.keyOf = keyOf;
-    this.order = new Int32Array(values.length);
+    this.order = sharedArray(Int32Array, values.length);
     for (let item = 0; item < values.length; item++) this.order[item] = item;
   }
 

@@ -89,7 +89,10 @@ test('whole numbers are ids like any other, however large or padded', () => {
   const ids = ['7', '07', 'a', '0', '00', '4194303', '4194304', '-7', '7.0', '99999999'];
   const dictionary = new IdDictionary();
   const numbers = new Int32Array(2 * ids.length);
-  dictionary.addAll([...ids, ...ids], numbers);
+  dictionary.addAll(ids, numbers);
+  // A batch that starts with text is looked up another way.
+  dictionary.addAll(['a', ...ids], numbers.subarray(ids.length - 1));
+  numbers[ids.length - 1] = dictionary.add(ids.at(-1));
   expect([...numbers]).toEqual([...ids.keys(), ...ids.keys()]);
   expect([...ids, '8'].map((id) => dictionary.indexOf(id))).toEqual([...ids.keys(), -1]);
 });

@@ -32,7 +32,10 @@ export class GrowingArray<T extends TypedArray> {
 
   /** Room that is never written takes no memory, so large steps only save copying. */
   #grow(): void {
+    const { buffer } = this.#data;
     this.#data = this.#copyData((this.length < 2 ** 24 ? 4 : 2) * this.length);
+    // Handed to a new owner, the old memory is freed by the next minor collection, not a full one.
+    structuredClone(buffer, { transfer: [buffer as ArrayBuffer] });
   }
 
   #copyData(capacity: number): T {
