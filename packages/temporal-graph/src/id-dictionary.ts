@@ -50,29 +50,25 @@ function storeKey(start: number, high: number, middle: number, low: number, tag:
   homes[start >> 2] = homeOf(high, middle, low);
 }
 
-/** Up to four characters from `from` on, or −1 unless all are below 255. */
-function packWord(id: string, from: number): number {
-  const end = Math.min(id.length, from + 4);
-  let word = 0;
-  for (let at = from; at < end; at++) {
-    const code = id.charCodeAt(at);
-    if (code > 254) return -1;
-    word = (word << 8) | code;
-  }
-  return word;
-}
-
 /**
  * The key of a short Latin-1 id is its characters, tagged with their number, so finding it reads
  * one place in memory.
  */
 function writeKey(id: string, start: number): void {
   const { length } = id;
-  const high = 8 * length > KEY_BITS ? -1 : packWord(id, 0);
-  const middle = high === -1 ? -1 : packWord(id, 4);
-  const low = middle === -1 ? -1 : packWord(id, 8);
-  if (low === -1) writeLongKey(id, start);
-  else storeKey(start, high, middle, low, length);
+  let high = 0;
+  let middle = 0;
+  let low = 0;
+  let allBits = 8 * length > KEY_BITS ? 256 : 0;
+  for (let at = allBits ? length : 0; at < length; at++) {
+    const code = id.charCodeAt(at);
+    allBits |= code;
+    high = (high << 8) | (middle >>> 24);
+    middle = (middle << 8) | (low >>> 24);
+    low = (low << 8) | code;
+  }
+  if (allBits < 256) storeKey(start, high, middle, low, length);
+  else writeLongKey(id, start);
 }
 
 /** Up to 16 of the commonest characters fit too. Other ids are hashed, and compared as strings. */
@@ -216,12 +212,12 @@ export class IdDictionary {
   #add(id: string, start: number): number {
     const slots = this.#slots;
     const slot = this.#findSlot(id, start);
-    if (slots[slot + LAST] !== 0) return numberIn(slots, slot);
-    const key = directKey(id);
-    return key < 0 ? this.#insert(id, start, slot) : this.#addDirect(id, key);
+    return slots[slot + LAST] === 0 ? this.#insert(id, start, slot) : numberIn(slots, slot);
   }
 
   #insert(id: string, start: number, slot: number): number {
+    const key = directKey(id);
+    if (key >= 0) return this.#addDirect(id, key);
     const count = this.#append(id);
     for (let word = 0; word < SLOT; word++) this.#slots[slot + word] = keys[start + word];
     this.#slots[slot + LAST] |= count << TAG_BITS;

@@ -10,7 +10,7 @@ export class GrowingArray<T extends TypedArray> {
 
   constructor(Type: new (length: number) => T) {
     this.#Type = Type;
-    this.#data = new Type(1024);
+    this.#data = new Type(4096);
   }
 
   push(value: number): void {
@@ -32,10 +32,7 @@ export class GrowingArray<T extends TypedArray> {
 
   /** Room that is never written takes no memory, so large steps only save copying. */
   #grow(): void {
-    const { buffer } = this.#data;
-    this.#data = this.#copyData((this.length < 2 ** 24 ? 4 : 2) * this.length);
-    // Handed to a new owner, the old memory is freed by the next minor collection, not a full one.
-    structuredClone(buffer, { transfer: [buffer as ArrayBuffer] });
+    this.#data = this.#copyData((this.length < 2 ** 24 ? 16 : 2) * this.length);
   }
 
   #copyData(capacity: number): T {
