@@ -1,9 +1,11 @@
 import { Random } from '@driftgraph/core';
+import { sum } from 'd3-array';
 import type { Describer } from './features/describer.ts';
 import { Activity } from './history/activity.ts';
 import { History, type Survey } from './history/history.ts';
 import type { Queries, Task } from './queries.ts';
 import { createDescriber } from './ranker/examples.ts';
+import type { Lists } from './ranker/lists.ts';
 import type { RankerState } from './ranker/ranker.ts';
 import { sampleList } from './ranker/sample-list.ts';
 import { Scoring } from './ranker/scoring.ts';
@@ -86,17 +88,21 @@ export class Predictor {
       const hasUnseen = describer.unseen > 0;
       scoring.read((scores, from, to, lists) => {
         if (hasUnseen) lists.weights[from + candidates.length] = 0;
-        const [total, ofCounts] = [scores, lists.priors].map((logs) =>
-          logTotal(lists, logs, from, to),
-        );
-        const probabilities = new Float32Array(candidates.length);
-        for (let at = 0; at < candidates.length; at++)
-          probabilities[at] = this.#hedge(
-            task,
-            Math.exp(scores[from + at] - total),
-            Math.exp(lists.priors[from + at] - ofCounts),
-          );
-        rankings[row] = { candidates, probabilities };
+        const probabilities = this.#probabilitiesOf(task, lists, scores, from, to);
+        rankings[row] = { candidates, probabilities: probabilities.subarray(0, candidates.length) };
+      });
+      if (task !== 'relation') return;
+      // The same question from the object's end is a second opinion.
+      describer.open(givens[row], subject, time);
+      describer.addQuery(scoring.lists);
+      for (const relation of candidates)
+        describer.addCandidate(scoring.lists, this.history.inverseOf(relation));
+      scoring.read((scores, from, to, lists) => {
+        const { probabilities } = rankings[row];
+        const scale = sum(probabilities);
+        this.#probabilitiesOf(task, lists, scores, from, to).forEach((second, at) => {
+          probabilities[at] = (probabilities[at] + scale * second) / 2;
+        });
       });
     });
     scoring.finish();
@@ -124,6 +130,25 @@ export class Predictor {
     ask(subject, object);
     if (this.undirected && subject !== object && !this.history.survey.twoSided)
       ask(object, subject);
+  }
+
+  #probabilitiesOf(
+    task: Task,
+    lists: Lists,
+    scores: Float32Array,
+    from: number,
+    to: number,
+  ): Float32Array {
+    const [total, ofCounts] = [scores, lists.priors].map((logs) => logTotal(lists, logs, from, to));
+    const probabilities = new Float32Array(to - from);
+    for (let row = from; row < to; row++) {
+      probabilities[row - from] = this.#hedge(
+        task,
+        Math.exp(scores[row] - total),
+        Math.exp(lists.priors[row] - ofCounts),
+      );
+    }
+    return probabilities;
   }
 
   #hedge(task: Task, learnt: number, counted: number): number {

@@ -37,7 +37,7 @@ export const FOR_RELATIONS: Course = {
 };
 
 /** For validation, and for answers: the whole shortlist. */
-export const FULL_LIST: Sampling = { shortlist: 64, head: 64, near: 0, far: 8 };
+export const FULL_LIST: Sampling = { shortlist: 48, head: 48, near: 0, far: 8 };
 
 export const FOR_HAZARDS: Recipe = {
   widths: { query: 24, first: 8, second: 4 },

@@ -82,7 +82,7 @@ export class EntityDescriber implements Describer {
     weights.all = 2 * tallies.all.weight(0, step) || 1;
     this.seen = history.objectsFor(relation);
     this.unseen = history.unseenFor(relation);
-    this.#near.moveTo(subject, relation, role);
+    this.#near.moveTo(subject, role);
   }
 
   recognise(entity: number): number {
@@ -93,6 +93,7 @@ export class EntityDescriber implements Describer {
     const history = this.#history;
     const { objects, partners, friends, namesakes, echoes, news, current } = this.#near;
     const { subject, relation, inverse } = this.#query;
+    this.#near.walk(subject, relation);
     const merits = this.#merits.clear();
     const add = (entity: number, merit: number) => {
       if (history.canBeObject(entity, relation)) merits.add(entity, merit);
@@ -152,6 +153,7 @@ export class EntityDescriber implements Describer {
     const { tallies, roles, survey } = history;
     const { subject, relation, inverse, role, time } = this.#query;
     const counts = this.#counts;
+    this.#near.walk(subject, relation);
     const row = queries.begin();
     describeTally(row, history, time, tallies.roles, role, counts.role);
     describeTally(row, history, time, tallies.roles, roles.find(subject, inverse), counts.other);

@@ -33,6 +33,7 @@ export class Neighbourhood {
   /** How many of the role's objects are of the last step. */
   current = 0;
   readonly #history: History;
+  #hasWalked = false;
 
   constructor(history: History) {
     const vector = () => new SparseVector(history.entityCount);
@@ -48,9 +49,16 @@ export class Neighbourhood {
     this.families = [0, 1].map(() => new SparseVector(familyCount));
   }
 
-  moveTo(subject: number, relation: number, role: number): void {
+  /** Reads the objects and the partners. The rest waits for `walk`, as the baseline needs none of it. */
+  moveTo(subject: number, role: number): void {
     this.#readObjects(role);
     this.#readPartners(subject);
+    this.#hasWalked = false;
+  }
+
+  walk(subject: number, relation: number): void {
+    if (this.#hasWalked) return;
+    this.#hasWalked = true;
     const { chiefs, roles, words } = this.#history;
     const [ofPartners, ofFriends, ofNamesakes] = this.echoes;
     const { friends, namesakes } = this;

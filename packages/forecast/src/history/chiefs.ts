@@ -25,9 +25,9 @@ export class Chiefs {
   readonly #source: Source;
   readonly #width: number;
   readonly #depth: number;
-  /** For each group: the step after its last event, and where its items start and end. */
+  /** For each group: 1 if its items are up to date, and where they start and end. */
   #kept = new Int32Array(3072);
-  #used = 0;
+  #used = 1;
 
   constructor(source: Source, width: number, depth: number) {
     this.#source = source;
@@ -35,30 +35,37 @@ export class Chiefs {
     this.#depth = depth;
   }
 
+  /** Call when one of the group's entries has an event. */
+  forget(group: number): void {
+    if (3 * group < this.#kept.length) this.#kept[3 * group] = 0;
+  }
+
   /** Where the group's items start. */
   open(group: number): number {
-    const { lists, tally, thingOf } = this.#source;
-    const latest = lists.first(group);
-    if (latest < 0) return this.end;
-    const step = tally.last(thingOf ? thingOf(latest) : latest) + 1;
+    if (group < 0) return this.end;
     const at = 3 * group;
     if (at + 3 > this.#kept.length) this.#kept = withRoom(this.#kept, at + 3);
     const kept = this.#kept;
     if (kept[at] === 0) {
-      kept[at + 1] = this.#used;
-      this.#used += this.#width;
-      this.items = withRoom(this.items, this.#used);
-      this.shares = withRoom(this.shares, this.#used);
+      if (kept[at + 1] === 0) {
+        kept[at + 1] = this.#used;
+        this.#used += this.#width;
+        this.items = withRoom(this.items, this.#used);
+        this.shares = withRoom(this.shares, this.#used);
+      }
+      kept[at + 2] = this.#choose(group, kept[at + 1]);
+      kept[at] = 1;
     }
-    if (kept[at] !== step) kept[at + 2] = this.#choose(latest, step, kept[at + 1]);
-    kept[at] = step;
     this.end = kept[at + 2];
     return kept[at + 1];
   }
 
-  #choose(latest: number, step: number, start: number): number {
+  #choose(group: number, start: number): number {
     const { lists, tally, thingOf, itemOf } = this.#source;
     const { items, shares } = this;
+    const latest = lists.first(group);
+    if (latest < 0) return start;
+    const step = tally.last(thingOf ? thingOf(latest) : latest) + 1;
     const limit = start + this.#width;
     let end = start;
     let total = 0;

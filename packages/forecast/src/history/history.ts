@@ -208,7 +208,7 @@ export class History {
   }
 
   #observeEnd(subject: number, relation: number, object: number, step: number): void {
-    const { tallies, words } = this;
+    const { tallies, words, chiefs } = this;
     const tieCount = this.ties.size;
     const tie = this.ties.add(subject, object);
     const role = this.roles.add(subject, relation);
@@ -233,8 +233,12 @@ export class History {
     this.rolesOfRelation.touch(relation, role);
     this.triplesOfTie.touch(tie, triple);
     this.triplesOfRole.touch(role, triple);
+    chiefs.partners.forget(subject);
+    chiefs.objects.forget(role);
+    chiefs.subjects.forget(relation);
     for (let entry = words.offsets[subject]; entry < words.offsets[subject + 1]; entry++) {
       this.#bearersOfWord.touch(words.words[entry], entry);
+      chiefs.bearers.forget(words.words[entry]);
     }
     if (!this.families) return;
     const familyTie = this.familyTies.add(this.families[subject], this.families[object]);

@@ -140,6 +140,8 @@ export async function trainRanker(
       const share = ++step / (recipe.epochs * total + 1);
       const rate = recipe.learningRate * Math.min(share / WARM_UP_SHARE, 1 - share);
       addRows(values, null, values, null, 1, values.length, -rate * recipe.shrinkage);
+      // Without some gradient, a rare token's running mean would sink to slow, subnormal numbers.
+      addRows(gradient, null, values, null, 1, values.length, 1e-12);
       adamRows(adam, null, gradient, null, 1, values.length, rate, step);
       await pace({ phase: 'training', epoch, done: ++done, total, loss: loss / done });
     }
