@@ -1,11 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { predictLinks } from '@driftgraph/backbone';
 import { Random } from '@driftgraph/core';
 import { readEvents, summariseGraph } from '@driftgraph/datasets';
 import { fitDecrl } from '@driftgraph/decrl';
-import { startingEmbedding } from '@driftgraph/embed';
 import { scoreClustering } from '@driftgraph/eval';
+import { forecastLinks } from '@driftgraph/forecast';
 import { loadBackbone, loadModel } from '@driftgraph/runner';
 import { runSweep } from '@driftgraph/runner/sweep';
 import { fitTgc, trackCommunities } from '@driftgraph/tgc';
@@ -97,17 +96,9 @@ export const FEATURES: Record<string, Feature> = {
   },
   links: {
     usual: 10_000,
-    async prepare(folder, rows) {
+    prepare(folder, rows) {
       const { graph, path } = eventsIn(folder, rows);
-      const backbone = await loadBackbone();
-      return {
-        library: () =>
-          predictLinks(graph, {
-            backbone,
-            start: (training) => startingEmbedding(training, { dimensions: 64 }),
-          }),
-        command: ['links', path],
-      };
+      return { library: () => forecastLinks(graph), command: ['links', path] };
     },
   },
   'forecast-train': {

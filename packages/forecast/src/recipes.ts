@@ -14,25 +14,25 @@ export const FOR_EVENTS: Course = {
   widths: { query: 32, first: 32, second: 16 },
   epochs: 3,
   learningRate: 0.006,
-  dropout: 0,
-  shrinkage: 0.05,
+  decay: 0.05,
   normalising: 0.2,
 };
 
 export const FOR_ENTITIES: Course = {
   events: 160_000,
-  sampling: { shortlist: 80, head: 12, near: 8, far: 3 },
+  sampling: { shortlist: 64, head: 12, near: 8, far: 2 },
   widths: { query: 64, first: 48, second: 24 },
-  epochs: 4,
+  epochs: 3,
   learningRate: 0.004,
-  dropout: 0.2,
-  shrinkage: 0.1,
-  normalising: 0.05,
+  decay: 0.6,
+  normalising: 0.02,
 };
 
 export const FOR_RELATIONS: Course = {
   ...FOR_ENTITIES,
   sampling: { shortlist: 64, head: 12, near: 8, far: 3 },
+  widths: { query: 128, first: 64, second: 32 },
+  decay: 0.25,
   normalising: 0,
 };
 
@@ -43,10 +43,9 @@ export const FOR_HAZARDS: Recipe = {
   widths: { query: 24, first: 8, second: 4 },
   epochs: 6,
   learningRate: 0.004,
-  dropout: 0,
-  shrinkage: 0.3,
+  decay: 0.3,
   normalising: 0,
 };
 
 /** A ranker that is not the model's task only serves its other questions, and gets less time. */
-export const lighter = (course: Course): Course => ({ ...course, events: 20_000, epochs: 3 });
+export const lighter = (course: Course): Course => ({ ...course, events: 20_000, epochs: 2 });

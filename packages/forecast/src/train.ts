@@ -10,9 +10,7 @@ import { fitRankers } from './ranker/fit-rankers.ts';
 import type { Recipe, TrainedRanker } from './ranker/train-ranker.ts';
 import { type Course, FOR_ENTITIES, FOR_EVENTS, FOR_RELATIONS, lighter } from './recipes.ts';
 
-export interface TrainingPlan
-  extends RunOptions,
-    Partial<Pick<Recipe, 'epochs' | 'learningRate' | 'dropout'>> {
+export interface TrainingPlan extends RunOptions, Partial<Pick<Recipe, 'epochs' | 'learningRate'>> {
   /** The ranker that gets the time, and the options above. Without it, none does. */
   readonly task?: Task;
   readonly log?: Knowledge['log'];

@@ -2,7 +2,7 @@ import { Random } from '@driftgraph/core';
 import { Lists, listLoss, Ranker } from '@driftgraph/forecast/internal';
 import { expect, test } from 'vitest';
 
-test.each([0, 0.3])('the gradient agrees with finite differences, with dropout of %d', (share) => {
+test('the gradient agrees with finite differences', () => {
   const random = new Random(3);
   const shape = { query: { features: 3, tokens: 4 }, candidate: { features: 3, tokens: 4 } };
   const lists = new Lists(shape);
@@ -25,7 +25,7 @@ test.each([0, 0.3])('the gradient agrees with finite differences, with dropout o
   const ranker = new Ranker(shape, state, random);
   const { values, gradient } = ranker.all;
   values.set(values.map(() => 0.5 * random.normal()));
-  const loss = () => listLoss(lists, ranker.score(lists, { share, random: new Random(1) }), 0.2);
+  const loss = () => listLoss(lists, ranker.score(lists), 0.2);
   loss();
   ranker.learn(lists);
 
@@ -38,6 +38,6 @@ test.each([0, 0.3])('the gradient agrees with finite differences, with dropout o
     return Math.abs(slope - (above - below) / 2e-3);
   });
   expect(gradient.filter((slope) => Math.abs(slope) > 0.02).length).toBeGreaterThan(40);
-  expect(Math.max(...errors)).toBeLessThan(5e-3);
+  expect(Math.max(...errors)).toBeLessThan(2e-3);
   ranker[Symbol.dispose]();
 });

@@ -67,13 +67,17 @@ export class ExampleSet {
       Math.max(count / BATCHES.wanted, BATCHES.leastQueries),
       BATCHES.mostQueries,
     );
+    const room = Math.ceil(size * (sampling.head + sampling.near + sampling.far));
     this.shape = describer.shape;
     this.#timeline = timeline;
     this.#describer = describer;
     this.#sampling = sampling;
     this.#random = new Random(seed);
     this.#queriesAt = queryDrawer(timeline, draw, this.#random);
-    this.#batches = Array.from({ length: Math.ceil(count / size) }, () => new Lists(this.shape));
+    this.#batches = Array.from(
+      { length: Math.ceil(count / size) },
+      () => new Lists(this.shape, room),
+    );
   }
 
   get batches(): Lists[] {

@@ -1,4 +1,3 @@
-import type { Random } from '@driftgraph/core';
 import { type Arena, addRows, clear } from '@driftgraph/kernels/internal';
 import type { Block } from './layers.ts';
 import type { RowShape, Rows } from './lists.ts';
@@ -44,8 +43,8 @@ export class Inputs {
     this.#weights = arena.float32(tokens);
   }
 
-  /** `measures` come from `measureFeatures`. With `dropout`, that share of the tokens is left out. */
-  load(rows: Rows, measures: Float32Array, dropout?: { share: number; random: Random }): void {
+  /** `measures` come from `measureFeatures`. */
+  load(rows: Rows, measures: Float32Array): void {
     const { features } = this;
     const codes = rows.features;
     const width = this.#shape.features;
@@ -54,15 +53,12 @@ export class Inputs {
         features[start + at] = (codes[start + at] - measures[at]) * measures[width + at];
       }
     }
-    const scale = dropout ? 1 / (1 - dropout.share) : 1;
-    let kept = 0;
     for (let at = 0; at < rows.tokenCount; at++) {
-      if (dropout && dropout.random.next() < dropout.share) continue;
-      this.#tokens[kept] = rows.tokens[at];
-      this.#rows[kept] = rows.tokenRows[at];
-      this.#weights[kept++] = scale * rows.tokenWeights[at];
+      this.#tokens[at] = rows.tokens[at];
+      this.#rows[at] = rows.tokenRows[at];
+      this.#weights[at] = rows.tokenWeights[at];
     }
-    this.#tokenCount = kept;
+    this.#tokenCount = rows.tokenCount;
   }
 
   /** Adds the tokens' vectors to their rows of `out`. */

@@ -26,12 +26,6 @@ export function rectifyBack(gradient: Float32Array, values: Float32Array, length
   mapArrays('leak', [length], view, [whole(values, length), view, 0], ALONE);
 }
 
-/** Zeroes a `share` of the values and scales up the others. The same key gives the same mask. */
-export function dropOut(values: Float32Array, length: number, share: number, key: number): void {
-  const view = whole(values, length);
-  mapArrays('dropout', [length], view, [view, share, key], ALONE);
-}
-
 /** A dense layer. Its block holds the weights, and then the bias as one more row. */
 export class Dense {
   readonly #block: Block;

@@ -1,7 +1,7 @@
 import type { Random, State } from '@driftgraph/core';
 import { Arena, addRows, clear, pairedDots } from '@driftgraph/kernels/internal';
 import { Inputs } from './inputs.ts';
-import { type Block, Dense, dropOut, rectify, rectifyBack } from './layers.ts';
+import { type Block, Dense, rectify, rectifyBack } from './layers.ts';
 import type { Lists, Shape } from './lists.ts';
 
 /** The widths of the query's layer, and of a candidate's two. */
@@ -19,11 +19,6 @@ export interface RankerState extends State {
   readonly queries: Int32Array;
   readonly queryMeasures: Float32Array;
   readonly candidateMeasures: Float32Array;
-}
-
-export interface Dropout {
-  readonly share: number;
-  readonly random: Random;
 }
 
 /** A layer's values for some rows, and their gradient. */
@@ -60,7 +55,7 @@ function createScratch(shape: Shape, widths: Widths, sizes: number[]) {
 export class Ranker implements Disposable {
   /** All weights, one block after another. */
   readonly all: Block;
-  readonly #state: Omit<RankerState, 'weights'>;
+  readonly #state: RankerState;
   readonly #shape: Shape;
   readonly #widths: Widths;
   readonly #arena = new Arena();
@@ -69,9 +64,8 @@ export class Ranker implements Disposable {
   readonly #readers: Dense[];
   readonly #tables: Record<'query' | 'candidate', Block>;
   #scratch?: ReturnType<typeof createScratch>;
-  #dropped = { share: 0, key: 0 };
 
-  /** Without `weights` in its state, it starts from `random`. */
+  /** With `random`, it starts afresh and can learn. */
   constructor(shape: Shape, state: RankerState, random?: Random) {
     const [query, first, second] = state.widths;
     this.#shape = shape;
@@ -114,23 +108,19 @@ export class Ranker implements Disposable {
   }
 
   /** Each candidate's log chance, and room for its gradient. They last until the next call. */
-  score(lists: Lists, dropout?: Dropout): Block {
+  score(lists: Lists): Block {
     const scratch = this.#scratchFor(lists);
     const { queries, candidates, owners, query, shift, readings, layers, dots, scores } = scratch;
     const [embedded, first, second] = layers;
     const [queryCount, rows] = [lists.queries.count, lists.candidates.count];
     const [widths, dense] = [this.#widths, this.#dense];
-    queries.load(lists.queries, this.#state.queryMeasures as Float32Array, dropout);
-    candidates.load(lists.candidates, this.#state.candidateMeasures as Float32Array, dropout);
+    queries.load(lists.queries, this.#state.queryMeasures);
+    candidates.load(lists.candidates, this.#state.candidateMeasures);
     owners.set(lists.owners.subarray(0, rows));
 
     dense.query.forward(query.values, queries.features, queryCount);
     queries.embed(query.values, this.#tables.query, widths.query);
     rectify(query.values, queryCount * widths.query);
-    if (dropout) {
-      this.#dropped = { share: dropout.share, key: dropout.random.below(2 ** 24) };
-      dropOut(query.values, queryCount * widths.query, dropout.share, this.#dropped.key);
-    }
     dense.shift.forward(shift.values, query.values, queryCount);
 
     clear(embedded.values, 0, rows * widths.first);
@@ -185,8 +175,6 @@ export class Ranker implements Disposable {
     addRows(shift.gradient, owners, first.gradient, null, rows, widths.first);
     backToQuery(dense.shift, shift.gradient);
 
-    const { share, key } = this.#dropped;
-    if (share > 0) dropOut(query.gradient, queryCount * widths.query, share, key);
     rectifyBack(query.gradient, query.values, queryCount * widths.query);
     dense.query.learn(queries.features, query.gradient, queryCount, zeros);
     queries.learn(query.gradient, this.#tables.query, widths.query);

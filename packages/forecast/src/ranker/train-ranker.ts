@@ -9,9 +9,8 @@ export interface Recipe {
   readonly widths: Widths;
   readonly epochs: number;
   readonly learningRate: number;
-  readonly dropout: number;
-  /** Each step takes this share of every weight away, times the step size. */
-  readonly shrinkage: number;
+  /** Decoupled weight decay, which did better than dropout. */
+  readonly decay: number;
   /** The weight of a loss that makes the chances sum to 1, so that one can be read alone. */
   readonly normalising: number;
 }
@@ -125,7 +124,6 @@ export async function trainRanker(
     means: arena.float32(values.length),
     squares: arena.float32(values.length),
   };
-  const dropout = recipe.dropout > 0 ? { share: recipe.dropout, random } : undefined;
   const validate = () => (validation.length > 0 ? listMrr(ranker, validation) : 0);
   const [epochs, total]: [Epoch[], number] = [[], training.length];
   let best = { epoch: 0, mrr: validate(), weights: Float32Array.from(values) };
@@ -134,12 +132,12 @@ export async function trainRanker(
     const began = performance.now();
     let [loss, done] = [0, 0];
     for (const lists of random.shuffle(training.slice())) {
-      loss += listLoss(lists, ranker.score(lists, dropout), recipe.normalising);
+      loss += listLoss(lists, ranker.score(lists), recipe.normalising);
       if (!Number.isFinite(loss)) throw new Error('Training diverged. Use a lower learning rate.');
       ranker.learn(lists);
       const share = ++step / (recipe.epochs * total + 1);
       const rate = recipe.learningRate * Math.min(share / WARM_UP_SHARE, 1 - share);
-      addRows(values, null, values, null, 1, values.length, -rate * recipe.shrinkage);
+      addRows(values, null, values, null, 1, values.length, -rate * recipe.decay);
       // Without some gradient, a rare token's running mean would sink to slow, subnormal numbers.
       addRows(gradient, null, values, null, 1, values.length, 1e-12);
       adamRows(adam, null, gradient, null, 1, values.length, rate, step);
