@@ -9,7 +9,7 @@ export interface Course extends Recipe {
 
 /** With one relation there are few tokens to learn, and telling rare partners apart matters more. */
 export const FOR_EVENTS: Course = {
-  events: 50_000,
+  events: 24_000,
   sampling: { shortlist: 32, head: 4, near: 3, far: 6 },
   widths: { query: 32, first: 32, second: 16 },
   epochs: 3,

@@ -15,7 +15,7 @@ test('the gradient agrees with finite differences', () => {
     for (let at = 0; at < 4; at++)
       fill(lists.addCandidate(0.1 + random.next(), 1 + at, Number(at <= query)));
   }
-  const measures = Float32Array.of(8, 8, 8, 0.2, 0.2, 0.2);
+  const measures = Float32Array.of(0.2, 0.2, 0.2, -1.6, -1.6, -1.6);
   const state = {
     widths: Int32Array.of(5, 4, 3),
     weights: [],

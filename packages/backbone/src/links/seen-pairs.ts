@@ -28,7 +28,13 @@ export class SeenPairs {
 
   /** 1 for a pair that has met, and 0 for any other. */
   score({ sources, targets }: Pairs): Int32Array {
-    return sources.map((source, pair) => Number(this.has(source, targets[pair])));
+    const scores = new Int32Array(sources.length);
+    let partners: Set<number> | undefined;
+    for (let pair = 0; pair < scores.length; pair++) {
+      if (sources[pair] !== sources[pair - 1]) partners = this.#partners.get(sources[pair])?.set;
+      if (partners?.has(targets[pair])) scores[pair] = 1;
+    }
+    return scores;
   }
 
   /** The different nodes that `source` has met. */

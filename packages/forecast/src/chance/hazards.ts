@@ -1,7 +1,7 @@
 import { SCALES } from '../history/forgetting.ts';
-import { createCounts } from '../history/tally.ts';
+import { createCounts, type Tally } from '../history/tally.ts';
 import type { Predictor, Triple } from '../predictor.ts';
-import type { Lists, Shape } from '../ranker/lists.ts';
+import type { Lists, Rows, Shape } from '../ranker/lists.ts';
 import type { RankerState } from '../ranker/ranker.ts';
 import { Scoring } from '../ranker/scoring.ts';
 import type { Clock } from './clock.ts';
@@ -15,7 +15,7 @@ const spanLength = (span: number) => spanEnd(span) - spanEnd(span - 1);
 
 /** The hazard is a choice between two candidates: that the event comes, and that it does not. */
 export const HAZARD_SHAPE: Shape = {
-  query: { features: 2 + 4 * (SCALES + 2), tokens: 0 },
+  query: { features: 3 + 3 * 3, tokens: 0 },
   candidate: { features: 1, tokens: 0 },
 };
 /** A smaller expected count is hardly told from none. */
@@ -46,29 +46,25 @@ export function describeHazards(
   scoring.finish();
   const [all, counts] = [tallies.all.read(0, step, createCounts()), createCounts()];
 
+  // The ranker has weighed the details. These few say how much of its forecast is a passing burst.
+  const describe = (row: Rows, tally: Tally, thing: number) => {
+    if (tally.total(thing) === 0) return row.skip(3);
+    tally.read(thing, step, counts);
+    for (const k of [SCALES - 3, SCALES - 1]) row.magnitude((100 * rate * counts[k]) / all[k]);
+    row.recency(16 * (clock.ticks[step - 1] - clock.ticks[tally.last(thing)]));
+  };
+
   return (lists, at, span, comes) => {
     const { subject, relation, object } = triples[at];
     const tie = ties.find(subject, object);
     const row = lists.queries.begin();
     row.magnitude(PER_EVENT * expected[at]);
     row.magnitude(spanEnd(span));
-    for (const [tally, thing] of [
-      undirected
-        ? ([tallies.ties, tie] as const)
-        : ([tallies.triples, history.triples.find(tie, relation)] as const),
-      [tallies.ties, tie] as const,
-      [tallies.entities, subject] as const,
-      [tallies.entities, object] as const,
-    ]) {
-      if (tally.total(thing) === 0) {
-        row.skip(SCALES + 2);
-        continue;
-      }
-      tally.read(thing, step, counts);
-      for (let k = 0; k < SCALES; k++) row.magnitude((100 * rate * counts[k]) / all[k]);
-      row.magnitude(tally.total(thing));
-      row.recency(16 * (clock.ticks[step - 1] - clock.ticks[tally.last(thing)]));
-    }
+    row.magnitude(PER_EVENT * rate * predictor.activity.of(subject, relation));
+    const triple = history.triples.find(tie, relation);
+    describe(row, undirected ? tallies.ties : tallies.triples, undirected ? tie : triple);
+    describe(row, tallies.ties, tie);
+    describe(row, tallies.entities, subject);
     // Events come in bursts, so the odds start from those of one period, however long the span.
     const odds = expected[at] + 1e-12;
     lists.addCandidate(odds / (1 + odds), 1, Number(comes === true)).flag(true);

@@ -18,9 +18,7 @@ export interface Describer {
   recognise(candidate: number): number;
   /** About `count` likely candidates, best first, found without looking at all of them. */
   shortlist(count: number): number[];
-  /** The counting baseline's chance of a candidate, which the ranker corrects. */
-  chanceOf(candidate: number): number;
-  /** In proportion to that chance, for every candidate. The values last until the next call. */
+  /** In proportion to the counting baseline's chances, for every candidate. The values last until the next call. */
   chanceOfAll(): Float32Array;
   addQuery(lists: Lists): void;
   addCandidate(lists: Lists, candidate: number, weight?: number, answers?: number): void;
@@ -28,7 +26,7 @@ export interface Describer {
 
 export const TALLY_FEATURES: number = SCALES + 5;
 /** A smaller count or share is hardly told from none. */
-export const PER_COUNT = 32;
+const PER_COUNT = 32;
 export const PER_SHARE = 1000;
 
 /** Writes `TALLY_FEATURES`: how often and how lately a thing happened. It leaves the `counts`. */

@@ -9,7 +9,6 @@ import {
   describeName,
   describeShare,
   describeTally,
-  PER_COUNT,
   PER_SHARE,
   TALLY_FEATURES,
   UNSEEN,
@@ -23,9 +22,8 @@ const OF_ALL = 1e-3;
 /** The ranker starts from the baseline with this part spread evenly, so that no start is extreme. */
 const EVEN = 0.05;
 /** How much the end of each kind of walk counts towards the shortlist, beside the baseline. */
-const OF_WALKS = [0.5, 0.5, 0.25, 0.25, 0.25, 0.05, 0.05];
+const OF_WALKS = [0.5, 0.5, 0.25, 0.25, 0.25];
 const LATEST_RELATIONS = 5;
-const FAMILY_FEATURES = 2 * TALLY_FEATURES + 4;
 const SLOWEST = SCALES - 1;
 
 /** Describes the objects of (s, r, ?). An event (u, v) is the fact (u, 0, v). */
@@ -34,6 +32,9 @@ export class EntityDescriber implements Describer {
   seen: readonly number[] = [];
   unseen = 0;
   readonly #history: History;
+  /** Features that would repeat others, or always be 0, are left out. */
+  readonly #hasKinds: boolean;
+  readonly #hasReverse: boolean;
   readonly #near: Neighbourhood;
   readonly #merits: SparseVector;
   readonly #query = { subject: 0, relation: 0, inverse: 0, role: -1, time: 0 };
@@ -55,12 +56,15 @@ export class EntityDescriber implements Describer {
     const directed = 2 * history.relationCount;
     const words = history.survey.words.length;
     this.#history = history;
+    this.#hasKinds = history.relationCount > 1;
+    this.#hasReverse = !history.survey.twoSided;
     this.#near = new Neighbourhood(history);
     this.#merits = new SparseVector(history.entityCount);
+    const tallies = 3 + Number(this.#hasKinds) + Number(this.#hasReverse);
     this.shape = {
-      query: { features: 5 * TALLY_FEATURES + 6, tokens: directed + words },
+      query: { features: tallies * TALLY_FEATURES + 6, tokens: directed + words },
       candidate: {
-        features: 5 * TALLY_FEATURES + 29 + (history.families ? FAMILY_FEATURES : 0),
+        features: tallies * TALLY_FEATURES + 27,
         tokens: directed * AGE_BANDS + words,
       },
     };
@@ -91,7 +95,7 @@ export class EntityDescriber implements Describer {
 
   shortlist(count: number): number[] {
     const history = this.#history;
-    const { objects, partners, friends, namesakes, echoes, news, current } = this.#near;
+    const { objects, partners, friends, namesakes, echoes, current } = this.#near;
     const { subject, relation, inverse } = this.#query;
     this.#near.walk(subject, relation);
     const merits = this.#merits.clear();
@@ -101,7 +105,7 @@ export class EntityDescriber implements Describer {
     for (const entity of objects.items) add(entity, objects.values[entity]);
     for (const entity of partners.items)
       add(entity, partners.values[entity] / this.#weights.subject);
-    [friends, namesakes, ...echoes, ...news].forEach(({ items, values }, walk) => {
+    [friends, namesakes, ...echoes].forEach(({ items, values }, walk) => {
       for (const entity of items)
         if (entity !== subject) add(entity, OF_WALKS[walk] * values[entity]);
     });
@@ -116,9 +120,10 @@ export class EntityDescriber implements Describer {
     return merits.top(wanted);
   }
 
-  chanceOf(entity: number): number {
+  /** The baseline's chance of a candidate, whose role as an object is given. */
+  #chanceOf(entity: number, asObject: number): number {
     const total = this.#weights.role + Math.sign(this.#near.partners.items.length) + OF_RELATION;
-    const share = entity === UNSEEN ? 0 : this.#baselineOf(entity) / total;
+    const share = entity === UNSEEN ? 0 : this.#baselineOf(entity, asObject) / total;
     return (1 - EVEN) * share + EVEN / (this.seen.length + this.unseen);
   }
 
@@ -156,14 +161,16 @@ export class EntityDescriber implements Describer {
     this.#near.walk(subject, relation);
     const row = queries.begin();
     describeTally(row, history, time, tallies.roles, role, counts.role);
-    describeTally(row, history, time, tallies.roles, roles.find(subject, inverse), counts.other);
+    if (this.#hasReverse) {
+      describeTally(row, history, time, tallies.roles, roles.find(subject, inverse), counts.other);
+    }
     describeTally(row, history, time, tallies.entities, subject, counts.subject);
     describeTally(row, history, time, tallies.novelty, subject, counts.other);
     describeShare(row, counts.other[SLOWEST], counts.subject[SLOWEST]);
     describeShare(row, counts.other[SLOWEST - 2], counts.subject[SLOWEST - 2]);
-    if (history.relationCount > 1) {
+    if (this.#hasKinds) {
       describeTally(row, history, time, tallies.relations, relation, counts.other);
-    } else row.skip(TALLY_FEATURES);
+    }
     row.magnitude((4 * (time - history.nextTime + survey.gap)) / survey.gap);
     row.magnitude(this.#near.current);
     row.magnitude(this.#near.objects.items.length);
@@ -174,43 +181,45 @@ export class EntityDescriber implements Describer {
 
   /** The query must have been added. */
   addCandidate(lists: Lists, entity: number, weight?: number, answers?: number): void {
-    const chance = this.chanceOf(entity);
+    const asObject = this.#history.roles.find(entity, this.#query.inverse);
+    const chance = this.#chanceOf(entity, asObject);
     const row = lists.addCandidate(chance, weight, answers);
     row.magnitude(chance * 1e6);
     row.flag(entity === UNSEEN);
     if (entity === UNSEEN) return;
     row.flag(entity === this.#query.subject);
-    this.#describeCounts(row, entity);
+    this.#describeCounts(row, entity, asObject);
     this.#describeWalks(row, entity);
-    this.#describeFamilies(row, entity);
     const history = this.#history;
     describeName(row, history, entity, 2 * history.relationCount * AGE_BANDS);
   }
 
-  #baselineOf(entity: number): number {
-    const { tallies, roles, step } = this.#history;
+  #baselineOf(entity: number, asObject: number): number {
+    const { tallies, step } = this.#history;
     const { objects, partners } = this.#near;
     const weights = this.#weights;
-    const asObject = tallies.roles.weight(roles.find(entity, this.#query.inverse), step);
     return (
       objects.values[entity] +
       partners.values[entity] / weights.subject +
-      (OF_RELATION * asObject) / weights.relation +
+      (OF_RELATION * tallies.roles.weight(asObject, step)) / weights.relation +
       (OF_ALL * tallies.entities.weight(entity, step)) / weights.all
     );
   }
 
-  #describeCounts(row: Rows, entity: number): void {
+  #describeCounts(row: Rows, entity: number, asObject: number): void {
     const history = this.#history;
-    const { tallies, ties, triples, roles, triplesOfTie, step } = history;
+    const { tallies, ties, triples, triplesOfTie, step } = history;
     const { subject, relation, inverse, role, time } = this.#query;
     const counts = this.#counts;
     const tie = ties.find(subject, entity);
     const triple = triples.find(tie, relation);
     describeTally(row, history, time, tallies.triples, triple, counts.triple);
-    describeTally(row, history, time, tallies.triples, triples.find(tie, inverse), counts.other);
-    describeTally(row, history, time, tallies.ties, tie, counts.tie);
-    describeTally(row, history, time, tallies.roles, roles.find(entity, inverse), counts.asObject);
+    if (this.#hasReverse) {
+      describeTally(row, history, time, tallies.triples, triples.find(tie, inverse), counts.other);
+    }
+    if (this.#hasKinds) describeTally(row, history, time, tallies.ties, tie, counts.tie);
+    else tallies.ties.read(tie, step, counts.tie);
+    describeTally(row, history, time, tallies.roles, asObject, counts.asObject);
     describeTally(row, history, time, tallies.entities, entity, counts.object);
     for (let k = 1; k < SCALES; k += 2) {
       describeShare(row, counts.triple[k], counts.role[k]);
@@ -236,33 +245,10 @@ export class EntityDescriber implements Describer {
     }
   }
 
-  #describeFamilies(row: Rows, entity: number): void {
-    const history = this.#history;
-    const { families, familyTriples, tallies } = history;
-    if (!families) return;
-    const { subject, relation, time } = this.#query;
-    const { other } = this.#counts;
-    const tie = history.familyTieOf(subject, entity);
-    describeTally(row, history, time, tallies.familyTies, tie, other);
-    describeTally(
-      row,
-      history,
-      time,
-      tallies.familyTriples,
-      familyTriples.find(tie, relation),
-      other,
-    );
-    const [ofObjects, ofPartners] = this.#near.families;
-    describeShare(row, ofObjects.values[families[entity]], this.#weights.role);
-    describeShare(row, ofPartners.values[families[entity]], this.#weights.subject);
-    row.magnitude(PER_COUNT * ofPartners.values[families[entity]]);
-    row.flag(families[entity] === families[subject]);
-  }
-
   /** Walks from the subject to the candidate, and from the candidate back. */
   #describeWalks(row: Rows, entity: number): void {
     const { chiefs, words } = this.#history;
-    const { objects, partners, places, friends, namesakes, echoes, news } = this.#near;
+    const { objects, partners, places, friends, namesakes, echoes } = this.#near;
     let common = 0;
     let lately = 0;
     let likeObjects = 0;
@@ -287,7 +273,6 @@ export class EntityDescriber implements Describer {
     row.magnitude(PER_SHARE * friends.values[entity]);
     row.magnitude(PER_SHARE * namesakes.values[entity]);
     for (let at = 0; at < echoes.length; at++) row.magnitude(PER_SHARE * echoes[at].values[entity]);
-    for (let at = 0; at < news.length; at++) row.magnitude(PER_SHARE * news[at].values[entity]);
     row.magnitude(words.overlap(this.#query.subject, entity) ** 2);
   }
 }

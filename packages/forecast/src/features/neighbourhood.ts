@@ -6,7 +6,6 @@ import { SparseVector } from './sparse-vector.ts';
 const MOST_CURRENT = 4096;
 /** A walk goes on from an entity only if it gets there this often. */
 const LEAST_CHANCE = 0.02;
-const LATEST_TIES = 8;
 
 function spread(chiefs: Chiefs, group: number, chance: number, out: SparseVector): void {
   for (let at = chiefs.open(group), end = chiefs.end; at < end; at++) {
@@ -26,10 +25,6 @@ export class Neighbourhood {
   readonly namesakes: SparseVector;
   /** The objects of the same relation for the partners, the friends and the namesakes. */
   readonly echoes: readonly SparseVector[];
-  /** Whom the latest partners have just met, and whom the namesakes have. */
-  readonly news: readonly SparseVector[];
-  /** The weights of `objects` and of `partners`, by family. */
-  readonly families: readonly SparseVector[];
   /** How many of the role's objects are of the last step. */
   current = 0;
   readonly #history: History;
@@ -44,9 +39,6 @@ export class Neighbourhood {
     this.friends = vector();
     this.namesakes = vector();
     this.echoes = [vector(), vector(), vector()];
-    this.news = [vector(), vector()];
-    const familyCount = history.families ? history.survey.words.length + history.entityCount : 0;
-    this.families = [0, 1].map(() => new SparseVector(familyCount));
   }
 
   /** Reads the objects and the partners. The rest waits for `walk`, as the baseline needs none of it. */
@@ -80,34 +72,6 @@ export class Neighbourhood {
     }
     this.#echo(friends, subject, relation, ofFriends);
     this.#echo(namesakes, subject, relation, ofNamesakes);
-    this.#readNews(subject);
-    const { families } = this.#history;
-    [this.objects, this.partners].forEach(({ items, values }, at) => {
-      const byFamily = this.families[at].clear();
-      if (families) for (const entity of items) byFamily.add(families[entity], values[entity]);
-    });
-  }
-
-  #readNews(subject: number): void {
-    const { tiesOfEntity: lists, ties, tallies, step } = this.#history;
-    const tell = (teller: number, weight: number, out: SparseVector) => {
-      const scale = weight / Math.sqrt(1 + tallies.entities.weight(teller, step));
-      let tie = lists.first(teller);
-      for (let taken = 0; tie >= 0 && taken < LATEST_TIES; taken++, tie = lists.next(tie)) {
-        if (ties.right(tie) !== subject)
-          out.add(ties.right(tie), scale / (step - tallies.ties.last(tie)));
-      }
-    };
-    const [ofPartners, ofNamesakes] = this.news.map((vector) => vector.clear());
-    let tie = lists.first(subject);
-    for (let taken = 0; tie >= 0 && taken < LATEST_TIES; taken++, tie = lists.next(tie)) {
-      tell(ties.right(tie), 1 / (step - tallies.ties.last(tie)), ofPartners);
-    }
-    const { items, values } = this.namesakes;
-    for (const namesake of items) {
-      if (namesake !== subject && values[namesake] >= LEAST_CHANCE)
-        tell(namesake, Math.sqrt(values[namesake]), ofNamesakes);
-    }
   }
 
   #echo({ items, values }: SparseVector, subject: number, relation: number, out: SparseVector) {

@@ -31,14 +31,13 @@ export class RelationDescriber implements Describer {
   readonly seen: readonly number[];
   readonly unseen = 0;
   readonly #history: History;
-  readonly #query = { subject: 0, object: 0, tie: -1, familyTie: -1, time: 0 };
+  readonly #query = { subject: 0, object: 0, tie: -1, time: 0 };
   /** The weights of the pair's relations, and the shares of each end's, all from s towards o. */
   readonly #profiles: SparseVector[];
   readonly #baseline: SparseVector;
   readonly #overall = { step: -1, shares: [] as number[] };
   readonly #counts = {
     tie: createCounts(),
-    familyTie: createCounts(),
     subject: createCounts(),
     object: createCounts(),
     all: createCounts(),
@@ -53,10 +52,10 @@ export class RelationDescriber implements Describer {
     this.#baseline = new SparseVector(directed);
     this.shape = {
       query: {
-        features: 4 * TALLY_FEATURES + 4,
+        features: 3 * TALLY_FEATURES + 4,
         tokens: CHANNELS * directed + 2 * history.survey.words.length,
       },
-      candidate: { features: 2 * TALLY_FEATURES + 6 * SCALES + 13, tokens: directed },
+      candidate: { features: 2 * TALLY_FEATURES + 4 * SCALES + 13, tokens: directed },
     };
   }
 
@@ -68,7 +67,7 @@ export class RelationDescriber implements Describer {
       subject,
       object,
       tie,
-      familyTie: history.familyTieOf(subject, object),
+
       time,
     });
     const [ofPair, ofSubject, ofObject] = this.#profiles.map((profile) => profile.clear());
@@ -107,10 +106,6 @@ export class RelationDescriber implements Describer {
     return this.#baseline.top(count);
   }
 
-  chanceOf(relation: number): number {
-    return this.#baseline.values[relation];
-  }
-
   chanceOfAll(): Float32Array {
     return this.#baseline.values;
   }
@@ -124,7 +119,7 @@ export class RelationDescriber implements Describer {
     describeTally(row, history, time, tallies.ties, tie, counts.tie);
     describeTally(row, history, time, tallies.entities, subject, counts.subject);
     describeTally(row, history, time, tallies.entities, object, counts.object);
-    describeTally(row, history, time, tallies.familyTies, this.#query.familyTie, counts.familyTie);
+
     tallies.all.read(0, step, counts.all);
     row.magnitude(degrees[subject]);
     row.magnitude(degrees[object]);
@@ -156,7 +151,7 @@ export class RelationDescriber implements Describer {
     const { subject, object, tie, time } = this.#query;
     const counts = this.#counts;
     const inverse = history.inverseOf(relation);
-    const chance = this.chanceOf(relation);
+    const chance = this.#baseline.values[relation];
     const row = lists.addCandidate(chance, weight, answers);
     row.magnitude(chance * 1e5);
     for (const direction of [relation, inverse]) {
@@ -165,8 +160,6 @@ export class RelationDescriber implements Describer {
       for (let k = 1; k < SCALES; k += 2) describeShare(row, counts.part[k], counts.tie[k]);
       if (triple < 0) row.skip(1);
       else row.recency(tallies.ties.last(tie) - tallies.triples.last(triple));
-      const ofFamilies = history.familyTriples.find(this.#query.familyTie, direction);
-      this.#describeShares(row, tallies.familyTriples, ofFamilies, counts.familyTie);
     }
     this.#describeShares(row, tallies.roles, roles.find(subject, relation), counts.subject);
     this.#describeShares(row, tallies.roles, roles.find(object, inverse), counts.object);

@@ -2,8 +2,8 @@ import { SCALES } from './forgetting.ts';
 import type { History } from './history.ts';
 import { createCounts } from './tally.ts';
 
-/** A role's share at each scale, its entity's share at each scale, and an even share. */
-const PARTS = 2 * SCALES + 1;
+/** A role's share at each scale, its entity's share at each scale, then even shares of the seen and the unseen. */
+const PARTS = 2 * SCALES + 2;
 const ROUNDS = 30;
 /** Keeps each part in the mixture, so that nothing is impossible. */
 const LEAST_WEIGHT = 1e-4;
@@ -47,10 +47,12 @@ export class Activity {
     const inverse = history.inverseOf(relation);
     tallies.roles.read(roles.find(subject, relation), step, counts);
     for (let k = 0; k < SCALES; k++) parts[k] = counts[k] / all[k];
-    tallies.entities.read(history.canBeObject(subject, inverse) ? subject : -1, step, counts);
+    const isSeen = history.canBeObject(subject, inverse);
+    tallies.entities.read(isSeen ? subject : -1, step, counts);
     const ends = history.survey.twoSided ? 1 : 2;
     for (let k = 0; k < SCALES; k++) parts[SCALES + k] = (share * counts[k]) / (ends * all[k]);
-    parts[PARTS - 1] = share / (history.objectsFor(inverse).length + history.unseenFor(inverse));
+    parts[PARTS - 2] = isSeen ? share / history.objectsFor(inverse).length : 0;
+    parts[PARTS - 1] = isSeen ? 0 : share / history.unseenFor(inverse);
     return parts;
   }
 

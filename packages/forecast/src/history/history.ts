@@ -2,14 +2,13 @@ import { bisectLeft } from 'd3-array';
 import { inverseOf, type Timeline } from '../timeline.ts';
 import { Chiefs } from './chiefs.ts';
 import { Forgetting } from './forgetting.ts';
-import { findCohesions, findVocabulary, NameWords, type Vocabulary } from './name-words.ts';
+import { findVocabulary, NameWords, type Vocabulary } from './name-words.ts';
 import { PairIndex } from './pair-index.ts';
 import { RecentLists } from './recent-lists.ts';
 import { Tally } from './tally.ts';
 
 /** What the training period fixes about how a history is kept. It is JSON. */
 export interface Survey extends Vocabulary {
-  readonly cohesions: readonly number[];
   readonly steps: number;
   /** The mean time between steps. */
   readonly gap: number;
@@ -22,10 +21,8 @@ export interface Survey extends Vocabulary {
 export function takeSurvey({ graph, times, offsets }: Timeline, end: number): Survey {
   const sides = new Uint8Array(graph.nodeCount);
   for (let event = 0; event < offsets[end]; event++) sides[graph.sources[event]] |= 1 + (event & 1);
-  const vocabulary = findVocabulary(graph.ids.filter((_, entity) => sides[entity] > 0));
   return {
-    ...vocabulary,
-    cohesions: findCohesions(new NameWords(graph.ids, vocabulary), graph.slice(0, offsets[end])),
+    ...findVocabulary(graph.ids.filter((_, entity) => sides[entity] > 0)),
     steps: end,
     gap: (times[end - 1] - times[0]) / (end - 1) || 1,
     eventsPerStep: offsets[end] / 2 / end,
@@ -56,25 +53,15 @@ export class History {
   readonly times: number[] = [];
   /** Each entity's number of different partners. */
   readonly degrees: Int32Array;
+  /** Some event has led from an entity to itself. */
+  hasLoops = false;
 
   readonly ties: PairIndex = new PairIndex();
   readonly roles: PairIndex = new PairIndex();
   readonly triples: PairIndex = new PairIndex();
-  /** Each entity's family, and the ties and triples among those. There are none without words. */
-  readonly families?: Int32Array;
-  readonly familyTies: PairIndex = new PairIndex();
-  readonly familyTriples: PairIndex = new PairIndex();
   /** `all` counts each event once, as thing 0. `novelty` counts an entity's first meetings. */
   readonly tallies: Record<
-    | 'all'
-    | 'entities'
-    | 'novelty'
-    | 'relations'
-    | 'ties'
-    | 'roles'
-    | 'triples'
-    | 'familyTies'
-    | 'familyTriples',
+    'all' | 'entities' | 'novelty' | 'relations' | 'ties' | 'roles' | 'triples',
     Tally
   >;
   readonly tiesOfEntity: RecentLists = new RecentLists();
@@ -97,7 +84,6 @@ export class History {
     this.entityCount = entityCount;
     this.relationCount = relationCount;
     this.words = new NameWords(entityNames, survey);
-    if (survey.words.length > 0) this.families = this.words.families(survey.cohesions);
     this.depth = Math.round(Math.min(32 + survey.eventsPerStep, 256));
     this.degrees = new Int32Array(entityCount);
     this.#sides = survey.twoSided ? [side(), side()] : new Array(2).fill(side());
@@ -109,8 +95,6 @@ export class History {
       ties: tally(),
       roles: tally(),
       triples: tally(),
-      familyTies: tally(),
-      familyTriples: tally(),
     };
     const { tallies, ties, roles, depth } = this;
     const bearerOf = (entry: number) => this.words.bearers[entry];
@@ -163,11 +147,6 @@ export class History {
     return this.ties.right(this.triples.left(triple));
   }
 
-  /** The tie between two entities' families, or −1. */
-  familyTieOf(subject: number, object: number): number {
-    return this.families ? this.familyTies.find(this.families[subject], this.families[object]) : -1;
-  }
-
   /** The entities seen so far that can be the object of a directed relation, oldest first. */
   objectsFor(relation: number): readonly number[] {
     return this.#sideFor(relation).entities;
@@ -189,6 +168,7 @@ export class History {
     const step = this.step - 1;
     const known = this.triples.find(this.ties.find(subject, object), relation);
     if (known >= 0 && this.tallies.triples.last(known) === step) return;
+    this.hasLoops ||= subject === object;
     this.tallies.all.add(0, step);
     this.#observeEnd(subject, relation, object, step);
     this.#observeEnd(object, relation + this.relationCount, subject, step);
@@ -240,9 +220,5 @@ export class History {
       this.#bearersOfWord.touch(words.words[entry], entry);
       chiefs.bearers.forget(words.words[entry]);
     }
-    if (!this.families) return;
-    const familyTie = this.familyTies.add(this.families[subject], this.families[object]);
-    tallies.familyTies.add(familyTie, step);
-    tallies.familyTriples.add(this.familyTriples.add(familyTie, relation), step);
   }
 }

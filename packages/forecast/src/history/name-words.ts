@@ -1,6 +1,3 @@
-import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import { greatest } from 'd3-array';
-
 /** A word in fewer names would only let the ranker overfit those. */
 const LEAST_BEARERS = 3;
 const MOST_WORDS = 4096;
@@ -12,27 +9,6 @@ export interface Vocabulary {
   readonly words: readonly string[];
   /** Each word's inverse document frequency. */
   readonly rarities: readonly number[];
-}
-
-/**
- * For each word, the share of its bearers' events that are with another of its bearers. It is high
- * for a place or a firm, and low for a kind such as "police".
- */
-export function findCohesions(
-  { offsets, words, rarities }: NameWords,
-  { sources, targets }: TemporalGraph,
-): number[] {
-  const [within, all] = [0, 1].map(() => new Float64Array(rarities.length));
-  sources.forEach((source, event) => {
-    for (let own = offsets[source]; own < offsets[source + 1]; own++) {
-      all[words[own]]++;
-      for (let at = offsets[targets[event]]; at < offsets[targets[event] + 1]; at++) {
-        if (words[at] === words[own]) within[words[own]]++;
-      }
-    }
-  });
-  // A common word is shared by chance.
-  return rarities.map((rarity, word) => ((within[word] + 0.1) / (all[word] + 10)) * rarity ** 2);
 }
 
 export function findVocabulary(names: readonly string[]): Vocabulary {
@@ -74,15 +50,6 @@ export class NameWords {
     this.rarities = vocabulary.rarities;
     this.words = Int32Array.from(words);
     this.bearers = Int32Array.from(bearers);
-  }
-
-  /** Each entity's family: the most cohesive word of its name or else, after all words, itself. */
-  families(cohesions: readonly number[]): Int32Array {
-    const { offsets, words } = this;
-    return offsets.slice(1).map((end, entity) => {
-      const own = words.subarray(offsets[entity], end);
-      return greatest(own, (word) => cohesions[word]) ?? cohesions.length + entity;
-    });
   }
 
   /** The summed rarity of the words in both names. */

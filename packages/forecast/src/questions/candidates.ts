@@ -77,7 +77,7 @@ export function findCandidates(
   refiners: Partial<Record<Task, Refine>>,
 ): Candidate[] {
   const { subject, relation, object } = pattern;
-  const { relationCount, step } = predictor.history;
+  const { relationCount, step, hasLoops } = predictor.history;
   const rank = (task: Task, subjects: number[], givens: number[], length: number): Ranking[] => {
     const queries = {
       snapshot: step,
@@ -115,11 +115,11 @@ export function findCandidates(
     ];
     rank('entity', subjects, givens, count).forEach(({ candidates, probabilities }, row) => {
       const role = roles[row];
+      const self = hasLoops ? -1 : candidates.indexOf(role.subject);
+      const scale = role.share / (1 - (probabilities[self] ?? 0));
       candidates.forEach((answer, at) => {
-        add(
-          asTriple(predictor, role.subject, role.relation, answer),
-          role.share * probabilities[at],
-        );
+        if (at !== self)
+          add(asTriple(predictor, role.subject, role.relation, answer), scale * probabilities[at]);
       });
     });
   }

@@ -42,14 +42,15 @@ export class Rows {
   }
 
   clear(): void {
+    this.features.fill(0, 0, this.count * this.#width);
     this.count = this.tokenCount = 0;
   }
 
   /** Starts a row of zeros, which the calls below fill from the left. */
   begin(): this {
     this.#at = this.count++ * this.#width;
-    this.features = withRoom(this.features, this.#at + this.#width);
-    this.features.fill(0, this.#at, this.#at + this.#width);
+    if (this.#at + this.#width > this.features.length)
+      this.features = withRoom(this.features, this.#at + this.#width);
     return this;
   }
 

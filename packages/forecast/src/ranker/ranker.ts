@@ -27,15 +27,15 @@ const activations = (arena: Arena, length: number): Block => ({
   gradient: arena.float32(length),
 });
 
-function createScratch(shape: Shape, widths: Widths, sizes: number[]) {
+function createScratch(state: RankerState, widths: Widths, sizes: number[]) {
   const arena = new Arena();
   const [queries, queryTokens, rows, tokens] = sizes;
   const { query, first, second } = widths;
   return {
     arena,
     sizes,
-    queries: new Inputs(arena, shape.query, queries, queryTokens),
-    candidates: new Inputs(arena, shape.candidate, rows, tokens),
+    queries: new Inputs(arena, state.queryMeasures, queries, queryTokens),
+    candidates: new Inputs(arena, state.candidateMeasures, rows, tokens),
     owners: arena.int32(rows),
     zeros: arena.int32(Math.max(rows, queries)),
     query: activations(arena, queries * query),
@@ -56,7 +56,6 @@ export class Ranker implements Disposable {
   /** All weights, one block after another. */
   readonly all: Block;
   readonly #state: RankerState;
-  readonly #shape: Shape;
   readonly #widths: Widths;
   readonly #arena = new Arena();
   readonly #dense: Record<'query' | 'shift' | 'first' | 'second', Dense>;
@@ -68,7 +67,6 @@ export class Ranker implements Disposable {
   /** With `random`, it starts afresh and can learn. */
   constructor(shape: Shape, state: RankerState, random?: Random) {
     const [query, first, second] = state.widths;
-    this.#shape = shape;
     this.#state = state;
     this.#widths = { query, first, second };
     const layers = [
@@ -114,8 +112,8 @@ export class Ranker implements Disposable {
     const [embedded, first, second] = layers;
     const [queryCount, rows] = [lists.queries.count, lists.candidates.count];
     const [widths, dense] = [this.#widths, this.#dense];
-    queries.load(lists.queries, this.#state.queryMeasures);
-    candidates.load(lists.candidates, this.#state.candidateMeasures);
+    queries.load(lists.queries);
+    candidates.load(lists.candidates);
     owners.set(lists.owners.subarray(0, rows));
 
     dense.query.forward(query.values, queries.features, queryCount);
@@ -191,7 +189,7 @@ export class Ranker implements Disposable {
     if (!this.#scratch || needed.some((size, at) => size > (sizes?.[at] ?? 0))) {
       this.#scratch?.arena[Symbol.dispose]();
       const grown = needed.map((size, at) => Math.max(Math.ceil(1.25 * size), sizes?.[at] ?? 1));
-      this.#scratch = createScratch(this.#shape, this.#widths, grown);
+      this.#scratch = createScratch(this.#state, this.#widths, grown);
     }
     return this.#scratch;
   }
