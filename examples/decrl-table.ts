@@ -1,9 +1,9 @@
-// DECRL's table: test scores, both-way and filtered, beside counting and the published figures.
+// DECRL's table: test scores, both-way, raw and filtered, beside counting and the published figures.
 //   npx tsx examples/decrl-table.ts [--quick] [--data icews14s,icews18] [--models default,paper]
 import { sweepModels } from './decrl-setup.ts';
 import { folderFor, percent } from './setup.ts';
 
-/** MRR, as later papers quote it. Their protocol is probably both-way; their filter is not known. */
+/** MRR, as later papers quote it. Those of relations are probably raw, and those of entities filtered. */
 const PUBLISHED: Record<string, Record<string, string>> = {
   icews14s: {
     default: 'HEDRA 47.86',
@@ -23,7 +23,8 @@ console.table(
   summary.map((row) => ({
     ...row.position,
     seeds: row.finished,
-    MRR: percent(row, 'bothWay.filtered.mrr', 2),
+    'raw MRR': percent(row, 'bothWay.raw.mrr', 2),
+    'filtered MRR': percent(row, 'bothWay.filtered.mrr', 2),
     'Hits@1': percent(row, 'bothWay.filtered.hits1', 2),
     'Hits@3': percent(row, 'bothWay.filtered.hits3', 2),
     'Hits@10': percent(row, 'bothWay.filtered.hits10', 2),

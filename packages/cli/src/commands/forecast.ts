@@ -91,9 +91,10 @@ function addPredict(parent: Command): void {
     )
     .option('--top <n>', 'the number of answers (default: 10)', wholeNumber());
   addModelFlags(command).action(
-    (dir: string, { queries, ...flags }: PredictOptions & CommonFlags & { queries?: string }) =>
+    (dir: string, flags: PredictOptions & CommonFlags & { queries?: string }) =>
       perform(flags, async (context) => {
         const { runPredict, runQueries } = await import('@driftgraph/runner');
+        const { queries } = flags;
         const json = await (queries === undefined
           ? runPredict(dir, flags, context)
           : runQueries(dir, { ...flags, queries }, context));

@@ -1,10 +1,11 @@
-import { createPacer, InputError } from '@driftgraph/core';
+import { checkOptions, createPacer, InputError } from '@driftgraph/core';
 import { readRecords } from '@driftgraph/datasets';
 import type { NamedFact, Prediction, Question } from '@driftgraph/forecast';
 import type { RunContext } from '../run-context.ts';
 import {
   askOptions,
   type ForecasterOptions,
+  MODEL_OPTIONS,
   openForecaster,
   type SavedForecaster,
   timeWriter,
@@ -61,12 +62,18 @@ async function ask(
   return { ...frameOf(saved, question), predictions };
 }
 
+async function checkPredictOptions(call: string, options: PredictOptions): Promise<void> {
+  const { QUESTION_OPTIONS } = await import('@driftgraph/forecast/internal');
+  checkOptions(call, options, { ...MODEL_OPTIONS, ...QUESTION_OPTIONS });
+}
+
 /** Asks the model in a run folder about the time after all known facts. */
 export async function runPredict(
   path: string,
   options: PredictOptions = {},
   context: RunContext = {},
 ): Promise<Forecast> {
+  await checkPredictOptions('runPredict', options);
   return ask(await openForecaster(path, options, context), options, context);
 }
 
@@ -101,10 +108,11 @@ async function readQuestions(path: string, { encoding }: PredictOptions): Promis
  */
 export async function runQueries(
   path: string,
-  options: PredictOptions & { queries: string },
+  { queries: file, ...options }: PredictOptions & { queries: string },
   context: RunContext = {},
 ): Promise<{ queries: Forecast[] }> {
-  const questions = await readQuestions(options.queries, options);
+  await checkPredictOptions('runQueries', options);
+  const questions = await readQuestions(file, options);
   const saved = await openForecaster(path, options, context);
   const pace = createPacer(context);
   const queries: Forecast[] = [];

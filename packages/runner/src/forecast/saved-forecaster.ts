@@ -1,4 +1,4 @@
-import { InputError } from '@driftgraph/core';
+import { InputError, type OptionNames } from '@driftgraph/core';
 import {
   type EventOptions,
   type FactOptions,
@@ -14,6 +14,7 @@ import {
   type ModelFile,
   readModelFile,
 } from '@driftgraph/store';
+import { FILE_OPTIONS } from '../option-names.ts';
 import type { RunContext } from '../run-context.ts';
 import {
   claimRunFolder,
@@ -44,6 +45,14 @@ export interface ForecasterOptions extends Layout {
   device?: string;
   threads?: number;
 }
+
+export const MODEL_OPTIONS: OptionNames<ForecasterOptions & OutputOptions> = {
+  ...FILE_OPTIONS,
+  facts: true,
+  device: true,
+  threads: true,
+  signal: true,
+};
 
 /** Writes a time as its file had it: a date, with the clock unless that is midnight, or a number. */
 export function timeWriter({ timeFormat = 'number' }: Layout): (time: number) => string | number {

@@ -1,4 +1,4 @@
-import { InputError } from '@driftgraph/core';
+import { checkOptions, InputError } from '@driftgraph/core';
 import type { RunContext } from '../run-context.ts';
 import type { OutputOptions } from '../run-folder.ts';
 import { tableInPieces } from '../table-pieces.ts';
@@ -6,6 +6,7 @@ import {
   askOptions,
   claimBeside,
   type ForecasterOptions,
+  MODEL_OPTIONS,
   openForecaster,
   readNewer,
   timeWriter,
@@ -38,6 +39,7 @@ export async function runSurprise(
   options: SurpriseOptions = {},
   context: RunContext = {},
 ): Promise<SurpriseSummary> {
+  checkOptions('runSurprise', options, MODEL_OPTIONS);
   const folder = await claimBeside(options, [SURPRISE_FILE]);
   const saved = await openForecaster(runPath, options, context);
   const { model, layout } = saved;

@@ -1,10 +1,11 @@
-import { pickOptions, Stopwatch } from '@driftgraph/core';
+import { checkOptions, pickOptions, Stopwatch } from '@driftgraph/core';
 import { type FactOptions, loadFacts } from '@driftgraph/datasets';
 import type { DecrlCheckpoint, DecrlFit, Settings } from '@driftgraph/decrl';
 import type { FileContent } from '@driftgraph/store';
 import type { FactSplits } from '@driftgraph/temporal-graph';
 import { advisingOnAbort, Checkpoints, identityOf } from '../checkpoints.ts';
 import { parseDuration } from '../duration.ts';
+import { FILE_OPTIONS } from '../option-names.ts';
 import { REPORT_FILE, renderPage } from '../reports.ts';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, MODEL_FILE } from '../run-folder.ts';
@@ -92,6 +93,8 @@ export async function trainOnFacts(
 ): Promise<FactsSummary> {
   const { onNote, onProgress, signal } = context;
   const stopwatch = new Stopwatch();
+  const { DECRL_OPTIONS } = await import('@driftgraph/decrl/internal');
+  checkOptions('runForecast', options, { ...FILE_OPTIONS, ...DECRL_OPTIONS });
   const every = options.every === undefined ? undefined : parseDuration(options.every);
   const continues = options.resume ? COMMAND : undefined;
   const folder = await claimRunFolder({ ...options, continues }, [
@@ -104,7 +107,6 @@ export async function trainOnFacts(
   );
   for (const note of notes) onNote?.(note);
   const { fitDecrl, resolveSettings } = await import('@driftgraph/decrl');
-  const { DECRL_OPTIONS } = await import('@driftgraph/decrl/internal');
   const wanted = {
     ...resolveSettings(options),
     every,

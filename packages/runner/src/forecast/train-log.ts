@@ -1,7 +1,8 @@
-import { InputError, pickOptions, Stopwatch } from '@driftgraph/core';
+import { checkOptions, InputError, pickOptions, Stopwatch } from '@driftgraph/core';
 import type { ForecasterFit } from '@driftgraph/forecast';
 import { parseDuration } from '../duration.ts';
 import { readEventFile } from '../event-file.ts';
+import { FILE_OPTIONS } from '../option-names.ts';
 import { REPORT_FILE, renderPage } from '../reports.ts';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, MODEL_FILE } from '../run-folder.ts';
@@ -48,13 +49,15 @@ export async function trainOnLog(
     );
   }
   const stopwatch = new Stopwatch();
+  const { FORECASTER_OPTIONS } = await import('@driftgraph/forecast/internal');
+  const names = { ...FILE_OPTIONS, ...FORECASTER_OPTIONS, device: true, checkpointSeconds: true };
+  checkOptions<object>('runForecast', options, names);
   const every = options.every === undefined ? undefined : parseDuration(options.every);
   const folder = await claimRunFolder(options, [MODEL_FILE, REPORT_FILE]);
   const { graph, layout } = await stopwatch.time('reading', () =>
     readEventFile(path, options, context),
   );
   const { fitForecaster } = await import('@driftgraph/forecast');
-  const { FORECASTER_OPTIONS } = await import('@driftgraph/forecast/internal');
   const fit = await stopwatch.time('fitting', () =>
     fitForecaster(
       graph,
