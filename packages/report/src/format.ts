@@ -1,26 +1,33 @@
-// Intl is left alone here: loading it takes longer than writing a small report.
+import { formatCount } from '@driftgraph/core';
 
 /** 12,345 or 0.1235 */
 export function formatNumber(value: number): string {
   if (!Number.isFinite(value)) return '–';
-  if (!Number.isInteger(value) && Math.abs(value) < 1000) return String(+value.toPrecision(4));
-  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
+  const isRounded = Number.isInteger(value) || Math.abs(value) >= 1000;
+  return isRounded ? formatCount(value) : String(+value.toPrecision(4));
 }
 
-export const formatShare = (share: number): string =>
-  Number.isFinite(share) ? `${Math.round(100 * share)}%` : '–';
-
-export const countOf = (count: number, noun: string): string =>
-  `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
-
-export const DAY = 86_400;
-
-/** A time in UTC, as exactly as times that are `step` apart need. */
-export function formatTime(time: number, dates: boolean, step: number): string {
-  if (!dates) {
-    const decimals = Math.max(0, Math.min(20, 1 - Math.floor(Math.log10(step || 1))));
-    return String(+time.toFixed(decimals));
-  }
-  const length = step >= DAY ? 10 : step >= 60 ? 16 : 19;
-  return new Date(time * 1000).toISOString().slice(0, length).replace('T', ' ');
+/** A percentage that is 0% or 100% only if it is exactly that. */
+export function formatShare(share: number): string {
+  if (!Number.isFinite(share)) return '–';
+  if (share > 0 && share < 0.005) return '<1%';
+  return share >= 0.995 && share < 1 ? '>99%' : `${Math.round(100 * share)}%`;
 }
+
+/** `a`, `a and b`, `a, b and c`. */
+export const inWords = (items: readonly (string | number)[]): string =>
+  [items.slice(0, -1).join(', '), ...items.slice(-1)].filter((part) => part !== '').join(' and ');
+
+/** Cuts out the middle, as long ids tend to differ at one end only. */
+export function shorten(text: string, length: number): string {
+  const letters = [...text];
+  if (letters.length <= length) return text;
+  const half = Math.max(1, Math.floor((length - 1) / 2));
+  return `${letters.slice(0, half).join('')}…${letters.slice(-half).join('')}`;
+}
+
+/** XML cannot hold most control characters in any form, so each becomes its picture, such as ␀. */
+export const forXml = (text: string): string =>
+  text.replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, (character) =>
+    character < ' ' ? String.fromCharCode(0x2400 + character.charCodeAt(0)) : '\ufffd',
+  );

@@ -1,4 +1,4 @@
 export type { Axis, Chart, Series } from './charts/chart.ts';
-export { renderChart } from './charts/render-chart.ts';
-export { renderReport } from './render-report.ts';
-export type { Communities, Report, Table, Timeline } from './report.ts';
+export { renderChart } from './charts/render-chart.tsx';
+export { renderReport } from './render-report.tsx';
+export type { Clustering, Communities, Forecast, Report, Table, Timeline } from './report.ts';

@@ -1,21 +1,46 @@
-import type { Nodes } from './nodes.ts';
+/** The letters that Unicode does not take apart into a plain letter and a mark. */
+const PLAIN: Record<string, string> = {
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ð: 'd',
+  ħ: 'h',
+  ı: 'i',
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  þ: 'th',
+};
 
-/** Returns a search that ignores case and accents. The closest ids come first, then the most active. */
-export function createSearch({ ids, eventCounts }: Nodes): (query: string) => number[] {
-  const fold = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase().trim();
+/** Lower-case words without accents, with one space between them. */
+const fold = (text: string) =>
+  text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\p{M}'’]/gu, '')
+    .replace(/[øłđðħıßæœþ]/g, (letter) => PLAIN[letter])
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+
+/** Returns a search for the items that have all of a query's words. An exact match comes first. */
+export function createSearch<Item>(
+  items: readonly Item[],
+  textOf: (item: Item) => string,
+): (query: string) => readonly Item[] {
   let folded: string[] | undefined;
   return (query) => {
-    folded ??= ids.map(fold);
+    if (query.trim() === '') return items;
+    folded ??= items.map((item) => fold(textOf(item)));
     const wanted = fold(query);
-    const [exact, equal, starting, holding]: number[][] = [[], [], [], []];
-    folded.forEach((id, node) => {
-      if (ids[node] === query) exact.push(node);
-      else if (wanted === '') return;
-      else if (id === wanted) equal.push(node);
-      else if (id.includes(wanted)) (id.startsWith(wanted) ? starting : holding).push(node);
+    const words = wanted.split(' ');
+    const [same, alike, others]: Item[][] = [[], [], []];
+    folded.forEach((text, at) => {
+      const item = items[at];
+      const matches = wanted
+        ? words.every((word) => text.includes(word))
+        : textOf(item).includes(query.trim());
+      if (matches) (textOf(item) === query ? same : text === wanted ? alike : others).push(item);
     });
-    return [exact, equal, starting, holding].flatMap((nodes) =>
-      nodes.sort((a, b) => eventCounts[b] - eventCounts[a]),
-    );
+    return same.concat(alike, others);
   };
 }

@@ -1,0 +1,69 @@
+import { accumulate } from '../profile/ties.ts';
+import type { Events } from '../report.ts';
+import type { Partners } from './page-data.ts';
+
+/** The partners of each event at each node: 2 × partner where the node sent it, and 1 more where it received it. */
+function meetingsByNode({ ids, sources, targets }: Events, events: Int32Array) {
+  const starts = new Int32Array(ids.length + 1);
+  starts.set(events);
+  const meetings = new Int32Array(accumulate(starts)[ids.length]);
+  for (let event = 0; event < sources.length; event++) {
+    const source = sources[event];
+    const target = targets[event];
+    meetings[--starts[source]] = 2 * target;
+    if (source !== target) meetings[--starts[target]] = 2 * source + 1;
+  }
+  return { starts, meetings };
+}
+
+/** At most `most` for each of the `listed` nodes. `placeOf` is a node's place among those, or −1. */
+export function mainPartners(
+  graph: Events,
+  eventCounts: Int32Array,
+  listed: Int32Array,
+  placeOf: Int32Array,
+  most: number,
+): Partners {
+  const { starts, meetings } = meetingsByNode(graph, eventCounts);
+  const [tally, sentTally, met] = [0, 1, 2].map(() => new Int32Array(graph.ids.length));
+  const [nodes, events, sent] = [0, 1, 2].map(() => new Int32Array(most * listed.length + 1));
+  const counts = new Int32Array(listed.length);
+  const offsets = new Int32Array(listed.length + 1);
+  for (let place = 0; place < listed.length; place++) {
+    const node = listed[place];
+    let count = 0;
+    for (let at = starts[node]; at < starts[node + 1]; at++) {
+      const partner = meetings[at] >> 1;
+      if (tally[partner]++ === 0) met[count++] = partner;
+      sentTally[partner] += 1 - (meetings[at] & 1);
+    }
+    const start = offsets[place];
+    let end = start;
+    for (let at = 0; at < count; at++) {
+      const partner = met[at];
+      if (placeOf[partner] >= 0) {
+        let slot = end;
+        for (; slot > start && events[slot - 1] < tally[partner]; slot--) {
+          nodes[slot] = nodes[slot - 1];
+          events[slot] = events[slot - 1];
+          sent[slot] = sent[slot - 1];
+        }
+        nodes[slot] = placeOf[partner];
+        events[slot] = tally[partner];
+        sent[slot] = sentTally[partner];
+        end = Math.min(end + 1, start + most);
+      }
+      tally[partner] = sentTally[partner] = 0;
+    }
+    counts[place] = count;
+    offsets[place + 1] = end;
+  }
+  const used = (column: Int32Array) => column.subarray(0, offsets[listed.length]);
+  return {
+    counts,
+    offsets,
+    nodes: used(nodes),
+    events: used(events),
+    sent: graph.directed ? used(sent) : undefined,
+  };
+}

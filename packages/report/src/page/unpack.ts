@@ -1,0 +1,19 @@
+import type { ColumnPlace } from '../pack/page-data.ts';
+
+const NEW_LINE = 10;
+
+/** The inverse of `pack`. Columns that were narrowed are widened again. */
+export async function unpack<Data>(base64: string): Promise<Data> {
+  const text = atob(base64);
+  const packed = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip'));
+  const buffer = await new Response(stream).arrayBuffer();
+  const start = new Uint8Array(buffer).indexOf(NEW_LINE) + 1;
+  return JSON.parse(new TextDecoder().decode(buffer.slice(0, start)), (_, value) => {
+    if (!value?.column) return value;
+    const { column, at, bytes }: ColumnPlace = value;
+    const values = new globalThis[column](buffer.slice(start + at, start + at + bytes));
+    return column === 'Float64Array' ? values : new Int32Array(values);
+  });
+}

@@ -1,0 +1,69 @@
+import { bisectLeft } from 'd3-array';
+import { roundTimes } from '../clock.ts';
+import type { Clustering } from '../report.ts';
+import type { Ends } from './spans.ts';
+
+/** When things happened, in periods of one round length. A period with no events is kept. */
+export interface Activity {
+  /** Period `p` runs from `edges[p]` to `edges[p + 1]`. */
+  readonly edges: readonly number[];
+  /** By period: the events within any one community, and all others. */
+  readonly inside: Int32Array;
+  readonly between: Int32Array;
+  /** Four numbers for each community and period with an event: those two, `inside` and `between`. */
+  readonly cells: Int32Array;
+}
+
+const PERIODS = 90;
+
+/** No shorter than the closest two times are apart, or regular times would look like bursts. */
+function periodEdges(clustering: Clustering): number[] {
+  const { times } = clustering.graph;
+  let closest = Infinity;
+  for (let event = 1; event < times.length; event++) {
+    const gap = times[event] - times[event - 1];
+    if (gap > 0 && gap < closest) closest = gap;
+  }
+  const [first = 0, last = 0] = [times[0], times.at(-1)];
+  return roundTimes(first, last, Math.min(PERIODS, (last - first) / closest), clustering);
+}
+
+/** Also gives, by community id, its number of events and the times of the first and the last. */
+export function activityOf(
+  clustering: Clustering,
+  { from, to }: Ends,
+  idCount: number,
+): { activity: Activity; events: Int32Array; first: Float64Array; last: Float64Array } {
+  const { times } = clustering.graph;
+  const edges = periodEdges(clustering);
+  const periods = edges.length - 1;
+  const [inside, between] = [0, 1].map(() => new Int32Array(periods));
+  const [events, own, shared] = [0, 1, 2].map(() => new Int32Array(idCount));
+  const [first, last] = [0, 1].map(() => new Float64Array(idCount));
+  const cells: number[] = [];
+  const count = (counts: Int32Array, id: number, time: number) => {
+    if (id < 0) return;
+    if (events[id]++ === 0) first[id] = time;
+    last[id] = time;
+    counts[id]++;
+  };
+  let event = 0;
+  for (let period = 0; period < periods; period++) {
+    const end = period === periods - 1 ? times.length : bisectLeft(times, edges[period + 1]);
+    for (; event < end; event++) {
+      if (from[event] === to[event] && from[event] >= 0) {
+        inside[period]++;
+        count(own, from[event], times[event]);
+      } else {
+        between[period]++;
+        count(shared, from[event], times[event]);
+        count(shared, to[event], times[event]);
+      }
+    }
+    for (let id = 0; id < idCount; id++) {
+      if (own[id] + shared[id] > 0) cells.push(id, period, own[id], shared[id]);
+      own[id] = shared[id] = 0;
+    }
+  }
+  return { activity: { edges, inside, between, cells: new Int32Array(cells) }, events, first, last };
+}

@@ -1,0 +1,74 @@
+import { sum } from 'd3-array';
+import type { Clustering } from '../report.ts';
+import { type Activity, activityOf } from './activity.ts';
+import { cohesionOf } from './cohesion.ts';
+import { nameOf, rostersOf } from './members.ts';
+import { endsOf, type Span, spansOf } from './spans.ts';
+import { type Ties, tiesOf } from './ties.ts';
+
+/** One community. Shares are by weight. */
+export interface Profile {
+  readonly id: number;
+  readonly name: string;
+  /** In a timeline: at its largest. */
+  readonly size: number;
+  /** Those with a member at either end, and the times of the first and the last. */
+  readonly events: number;
+  readonly first?: number;
+  readonly last?: number;
+  /** The share of its members' partners that are members, and what chance would give. */
+  readonly inside: number;
+  readonly insideByChance: number;
+  /** The ids of the members with the most weight inside it. */
+  readonly leaders: readonly string[];
+  readonly label?: string;
+  readonly labelShare?: number;
+}
+
+/** All that the page and the run's tables say of the communities. */
+export interface Profiles {
+  /** In the order of their ids. */
+  readonly communities: readonly Profile[];
+  readonly ties: Ties;
+  readonly activity: Activity;
+  readonly spans: readonly Span[];
+  /** The share of all weight that lies within communities, and what chance would give. */
+  readonly inside: number;
+  readonly insideByChance: number;
+}
+
+const shareOf = (part: number, whole: number) => whole && Math.round((1e4 * part) / whole) / 1e4;
+
+export function profileCommunities(clustering: Clustering): Profiles {
+  const { graph } = clustering;
+  const spans = spansOf(clustering);
+  const ends = endsOf(clustering, spans);
+  const rosters = rostersOf(clustering, spans);
+  const { strength, inside, insideByChance } = cohesionOf(graph, spans, ends, rosters.length);
+  const { activity, events, first, last } = activityOf(clustering, ends, rosters.length);
+  const communities = rosters.flatMap((roster, id): Profile => {
+    const leaders = roster.leaders.map(({ node }) => graph.ids[node]);
+    const commonest = roster.commonestLabel();
+    return {
+      id,
+      name: nameOf(leaders, commonest),
+      size: roster.size,
+      events: events[id],
+      first: events[id] > 0 ? first[id] : undefined,
+      last: events[id] > 0 ? last[id] : undefined,
+      inside: shareOf(inside[id], strength[id]),
+      insideByChance: shareOf(insideByChance[id], strength[id]),
+      leaders,
+      label: commonest.label,
+      labelShare: commonest.labelShare && shareOf(commonest.labelShare, 1),
+    };
+  });
+  return {
+    communities,
+    ties: tiesOf(graph, ends, rosters.length),
+    activity,
+    spans,
+    inside: shareOf(sum(inside), sum(strength)),
+    insideByChance: shareOf(sum(insideByChance), sum(strength)),
+  };
+}

@@ -1,0 +1,39 @@
+import { bisectLeft } from 'd3-array';
+import type { Clustering } from '../report.ts';
+
+/** The events from `firstEvent` to `endEvent` − 1, and the partition that holds for them. */
+export interface Span {
+  readonly firstEvent: number;
+  readonly endEvent: number;
+  readonly assignments: Int32Array;
+}
+
+/** A span for each window of a timeline, or a single one for a fixed partition. */
+export function spansOf({ graph: { times }, result }: Clustering): Span[] {
+  if (!('windows' in result)) {
+    return [{ firstEvent: 0, endEvent: times.length, assignments: result.assignments }];
+  }
+  const starts = result.windows.map(({ start }) => bisectLeft(times, start));
+  return result.windows.map(({ assignments }, window) => ({
+    firstEvent: starts[window],
+    endEvent: starts[window + 1] ?? times.length,
+    assignments,
+  }));
+}
+
+/** The community at each end of each event, or −1. */
+export interface Ends {
+  readonly from: Int32Array;
+  readonly to: Int32Array;
+}
+
+export function endsOf({ graph: { sources, targets } }: Clustering, spans: readonly Span[]): Ends {
+  const [from, to] = [0, 1].map(() => new Int32Array(sources.length).fill(-1));
+  for (const { firstEvent, endEvent, assignments } of spans) {
+    for (let event = firstEvent; event < endEvent; event++) {
+      from[event] = assignments[sources[event]];
+      to[event] = assignments[targets[event]];
+    }
+  }
+  return { from, to };
+}

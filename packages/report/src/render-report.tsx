@@ -1,0 +1,88 @@
+import type { VNode } from 'preact';
+import { renderToString } from 'preact-render-to-string';
+import { type Finding, findingsOf } from './findings.ts';
+import { formatNumber } from './format.ts';
+import { explore } from './pack/explore.ts';
+import { pack } from './pack/pack.ts';
+import type { PageData } from './pack/page-data.ts';
+import script from './page/main.tsx?text';
+import style from './page/page.css?text';
+import { type Profiles, profileCommunities } from './profile/profile.ts';
+import type { Report } from './report.ts';
+
+/** The browser itself then refuses every request. */
+const POLICY =
+  "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+
+/** The part that reads without the script. */
+function Opening({ report, findings }: { report: Report; findings: Finding[] }): VNode {
+  return (
+    <header>
+      <div class="heading">
+        <div>
+          <p class="brand">Driftgraph</p>
+          <h1>{report.title}</h1>
+          <p class="quiet">{report.subtitle}</p>
+        </div>
+        <dl>
+          {Object.entries(report.figures ?? {}).map(([name, value]) => (
+            <div>
+              <dt>{name}</dt>
+              <dd>{typeof value === 'number' ? formatNumber(value) : value}</dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+      <div id="findings">
+        {findings.map(({ lead, text, isWarning }) => (
+          <p class={isWarning ? 'warning' : undefined}>
+            {lead && <strong>{lead} </strong>}
+            {text}
+          </p>
+        ))}
+      </div>
+      <noscript>The rest of this page needs JavaScript.</noscript>
+    </header>
+  );
+}
+
+/** JSON in which no character can end a script element. */
+const scriptSafe = (data: PageData) =>
+  JSON.stringify(data, (_, value) =>
+    ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value,
+  ).replaceAll('<', '\\u003c');
+
+/** `renderReport` for a caller that has profiled the communities already. */
+export function renderProfiled(report: Report, profiles: Profiles | undefined): string {
+  const { title, clustering, forecast, charts, tables, details } = report;
+  const found = clustering && profiles && explore(clustering, profiles);
+  const findings = [
+    ...(report.findings ?? []).map((text) => {
+      const [, lead, rest] = /^(.+?\.) (.+)/s.exec(text) ?? [];
+      return lead ? { lead, text: rest } : { text };
+    }),
+    ...(clustering && profiles ? findingsOf(clustering, profiles) : []),
+    ...(found?.omissions ?? []).map((text) => ({ text })),
+  ];
+  const explored = found && pack(found.explored);
+  return `<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+<link rel="icon" href="data:,">${renderToString(<title>{title} · Driftgraph</title>)}
+<style>${style}</style></head>
+<body>${renderToString(<Opening report={report} findings={findings} />)}
+<div id="explorer"></div>
+<script id="data" type="application/json">${scriptSafe({ title, forecast, charts, tables, details, explored })}</script>
+<script type="module">${script}</script></body></html>
+`;
+}
+
+/**
+ * The text of one HTML page that opens offline.
+ *
+ * @example renderReport({ title: 'Calls', clustering: { graph, result: model } })
+ */
+export function renderReport(report: Report): string {
+  return renderProfiled(report, report.clustering && profileCommunities(report.clustering));
+}
