@@ -46,7 +46,9 @@ const importText = {
     filter: { id: /\.text$/ },
     async handler(id) {
       const path = id.slice(1, -'.text'.length);
-      const code = path.endsWith('.tsx') ? await bundleForBrowser(path) : readFileSync(path, 'utf8');
+      const code = path.endsWith('.tsx')
+        ? await bundleForBrowser(path)
+        : readFileSync(path, 'utf8');
       return { code, moduleType: 'text' };
     },
   },

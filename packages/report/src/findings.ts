@@ -31,7 +31,8 @@ function whatWasFound({ graph, result }: Clustering, profiles: Profiles): Findin
       isWarning: true,
     };
   }
-  const over = 'windows' in result ? ` over ${counted(result.windows.length, 'window')} of time` : '';
+  const over =
+    'windows' in result ? ` over ${counted(result.windows.length, 'window')} of time` : '';
   return {
     lead: `${nodes} in ${communities(count)}${over}.`,
     text: `A community is a group whose members deal mostly with the same partners, usually each other. The largest has ${counted(largest, 'member')}.`,
@@ -61,7 +62,9 @@ function countChanges(changes: readonly Change[]): string {
     ({ kind }) => kind,
   );
   const kinds = ['merge', 'split', 'birth', 'death', 'move'] as const;
-  return inWords(kinds.flatMap((kind) => (counts.has(kind) ? counted(counts.get(kind) ?? 0, kind) : [])));
+  return inWords(
+    kinds.flatMap((kind) => (counts.has(kind) ? counted(counts.get(kind) ?? 0, kind) : [])),
+  );
 }
 
 function whatChanged(clustering: Clustering): Finding[] {
@@ -96,6 +99,8 @@ export function findingsOf(clustering: Clustering, profiles: Profiles): Finding[
     whatWasFound(clustering, profiles),
     ...againstChance(clustering, profiles),
     ...whatChanged(clustering),
-    { text: `${counted(times.length, 'event')}, from ${first} to ${last}. ${describeClock(clustering)}` },
+    {
+      text: `${counted(times.length, 'event')}, from ${first} to ${last}. ${describeClock(clustering)}`,
+    },
   ];
 }

@@ -89,7 +89,10 @@ export interface Forecast extends Clock {
   readonly bySubject: readonly (readonly [subject: string, predictions: readonly Prediction[]])[];
   readonly entityCount: number;
   /** The most surprising of the last `recentCount` events. `surprise` is in bits. */
-  readonly surprising: readonly (Happening & { readonly time: number; readonly surprise: number })[];
+  readonly surprising: readonly (Happening & {
+    readonly time: number;
+    readonly surprise: number;
+  })[];
   readonly recentCount: number;
 }
 

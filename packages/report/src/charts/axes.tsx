@@ -63,7 +63,11 @@ export const widthOf = (ticks: readonly { text: string }[]): number =>
 export function Centred(props: { x: number; y: number; width: number; text: string }): VNode {
   const half = widthOf([props]) / 2;
   return (
-    <text x={Math.max(half, Math.min(props.x, props.width - half))} y={props.y} text-anchor="middle">
+    <text
+      x={Math.max(half, Math.min(props.x, props.width - half))}
+      y={props.y}
+      text-anchor="middle"
+    >
       {props.text}
     </text>
   );

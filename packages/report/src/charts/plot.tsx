@@ -27,7 +27,8 @@ export function pointsOf({ kind, series, x: xAxis = {}, y: yAxis = {} }: Chart):
     Array.from(y).flatMap((value, at) => {
       const base = stack[at] ?? 0;
       const point = { x: x ? x[at] : at + 1, y: base + value, base, value, label: labels?.[at] };
-      if (!Number.isFinite(value) || !canShow(point.x, xAxis) || !canShow(point.y, yAxis)) return [];
+      if (!Number.isFinite(value) || !canShow(point.x, xAxis) || !canShow(point.y, yAxis))
+        return [];
       if (kind === 'area') stack[at] = point.y;
       return point;
     }),
@@ -98,7 +99,15 @@ function Marks(props: { chart: Chart; series: number; points: Point[]; slot: num
 }
 
 /** The contents of an SVG element of that size. */
-export function Plot({ chart, width, height }: { chart: Chart; width: number; height: number }): VNode {
+export function Plot({
+  chart,
+  width,
+  height,
+}: {
+  chart: Chart;
+  width: number;
+  height: number;
+}): VNode {
   const { kind, categories, mark, x: xAxis = {}, y: yAxis = {} } = chart;
   const points = pointsOf(chart);
   const [xs, ys] = (['x', 'y'] as const).map((key) => points.flat().map((point) => point[key]));

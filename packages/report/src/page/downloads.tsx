@@ -47,7 +47,10 @@ export async function saveFigure(
   const image = new Image();
   image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   await image.decode();
-  const canvas = new OffscreenCanvas(PIXELS_PER_POINT * image.width, PIXELS_PER_POINT * image.height);
+  const canvas = new OffscreenCanvas(
+    PIXELS_PER_POINT * image.width,
+    PIXELS_PER_POINT * image.height,
+  );
   canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
   save(title, format, await canvas.convertToBlob());
 }

@@ -16,7 +16,8 @@ export interface Selection {
 function readSelection(hash: string): Selection {
   const given = new URLSearchParams(hash.slice(1));
   const text = (name: string) => given.get(name) ?? undefined;
-  const number = (name: string) => (/^\d+$/.test(text(name) ?? '') ? Number(text(name)) : undefined);
+  const number = (name: string) =>
+    /^\d+$/.test(text(name) ?? '') ? Number(text(name)) : undefined;
   return {
     node: text('node'),
     community: number('community'),

@@ -65,5 +65,10 @@ export function activityOf(
       own[id] = shared[id] = 0;
     }
   }
-  return { activity: { edges, inside, between, cells: new Int32Array(cells) }, events, first, last };
+  return {
+    activity: { edges, inside, between, cells: new Int32Array(cells) },
+    events,
+    first,
+    last,
+  };
 }

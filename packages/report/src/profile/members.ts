@@ -88,6 +88,7 @@ export function nameOf(
   leaders: readonly string[],
   { label, labelShare = 0 }: ReturnType<Roster['commonestLabel']>,
 ): string {
-  if (label !== undefined && labelShare > 0.5) return /^\d+$/.test(label) ? `Label ${label}` : label;
+  if (label !== undefined && labelShare > 0.5)
+    return /^\d+$/.test(label) ? `Label ${label}` : label;
   return inWords(leaders.map((id) => shorten(id, LONGEST_ID_IN_NAME)));
 }

@@ -17,13 +17,19 @@ import { type Dealing, useWorld, type World } from '../world.ts';
 function inRuns(windows: readonly number[]): string {
   const starts = windows.filter((window, at) => windows[at - 1] !== window - 1);
   const ends = windows.filter((window, at) => windows[at + 1] !== window + 1);
-  return inWords(starts.map((start, run) => (start === ends[run] ? start : `${start}–${ends[run]}`)));
+  return inWords(
+    starts.map((start, run) => (start === ends[run] ? start : `${start}–${ends[run]}`)),
+  );
 }
 
 function Life({ id }: Profile): VNode {
   const { busyWindows, partitions } = useWorld();
   const alive = busyWindows.filter((window) => partitions[window].includes(id));
-  return <p>It has members in {alive.length === 1 ? 'window' : 'windows'} {inRuns(alive)}.</p>;
+  return (
+    <p>
+      It has members in {alive.length === 1 ? 'window' : 'windows'} {inRuns(alive)}.
+    </p>
+  );
 }
 
 function Members({ id }: Profile): VNode {
@@ -31,7 +37,10 @@ function Members({ id }: Profile): VNode {
   const { ids, events, confidence, labels, levels, level, windows } = world.data;
   const { window: chosen = -1 } = useSelection();
   const window = windows?.[chosen] ? chosen : undefined;
-  const partitions = window === undefined ? world.busyWindows.map((at) => world.partitions[at]) : [world.partitions[window]];
+  const partitions =
+    window === undefined
+      ? world.busyWindows.map((at) => world.partitions[at])
+      : [world.partitions[window]];
   const rows = useMemo(
     () => world.nodes.filter((node) => partitions.some((partition) => partition[node] === id)),
     [id, window],
@@ -90,7 +99,15 @@ function CoarserLevel({ world, level, member }: { world: World; level: number; m
   );
 }
 
-function FinerLevel({ world, level, members }: { world: World; level: number; members: readonly number[] }) {
+function FinerLevel({
+  world,
+  level,
+  members,
+}: {
+  world: World;
+  level: number;
+  members: readonly number[];
+}) {
   const { ids, levels } = world.data;
   const parts = sort(
     group(members, (node) => levels[level][node]),
@@ -99,14 +116,19 @@ function FinerLevel({ world, level, members }: { world: World; level: number; me
   if (parts.length === 1) return <p>At level {level} it stays whole.</p>;
   return (
     <>
-      <p>At level {level} it has {counted(parts.length, 'part')}:</p>
+      <p>
+        At level {level} it has {counted(parts.length, 'part')}:
+      </p>
       <List<[number, number[]]>
         title={`Parts at level ${level}`}
         rows={parts}
         firstRows={4}
         columns={[
           { title: 'Part', value: ([part]) => part },
-          { title: 'Busiest', value: ([, nodes]) => inWords(nodes.slice(0, 3).map((node) => shorten(ids[node], 32))) },
+          {
+            title: 'Busiest',
+            value: ([, nodes]) => inWords(nodes.slice(0, 3).map((node) => shorten(ids[node], 32))),
+          },
           { title: 'Members', kind: 'number', value: ([, nodes]) => nodes.length },
         ]}
       />
@@ -122,7 +144,8 @@ function Levels({ id }: Profile): VNode {
     <>
       <h3>Levels</h3>
       <p class="note">
-        The same nodes grouped more coarsely or finely. This page shows level {own}, and 0 is the coarsest.
+        The same nodes grouped more coarsely or finely. This page shows level {own}, and 0 is the
+        coarsest.
       </p>
       {levels.map((_, level) =>
         level < own ? (
@@ -150,7 +173,11 @@ function Dealings({ id }: Profile): VNode {
           communityColumn('Community', ({ other }) => other, true),
           { title: 'Events', kind: 'number', value: ({ events }) => events },
           directed && { title: 'Sent', kind: 'number', value: ({ sent }) => sent },
-          weighted && { title: 'Weight', kind: 'number', value: ({ weight }) => weightCell(weight) },
+          weighted && {
+            title: 'Weight',
+            kind: 'number',
+            value: ({ weight }) => weightCell(weight),
+          },
         ]}
       />
     </>
@@ -160,7 +187,16 @@ function Dealings({ id }: Profile): VNode {
 export function CommunityCard({ profile }: { profile: Profile }): VNode {
   const world = useWorld();
   const { windows, levels, activity } = world.data;
-  const { id, events, first = 0, last = 0, inside, insideByChance, label, labelShare = 0 } = profile;
+  const {
+    id,
+    events,
+    first = 0,
+    last = 0,
+    inside,
+    insideByChance,
+    label,
+    labelShare = 0,
+  } = profile;
   return (
     <>
       <p>

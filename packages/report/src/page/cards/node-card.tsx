@@ -40,7 +40,9 @@ function Partners({ node }: { node: number }): VNode {
         firstRows={6}
         columns={[
           nodeColumn(world, 'Partner', (row) => nodes[row]),
-          communityColumn(world.data.windows ? 'Last in' : 'In', (row) => homeOf(world, nodes[row])),
+          communityColumn(world.data.windows ? 'Last in' : 'In', (row) =>
+            homeOf(world, nodes[row]),
+          ),
           { title: 'Events', kind: 'number', value: (row) => events[row] },
           sent && { title: 'Sent', kind: 'number', value: (row) => sent[row] },
         ]}
@@ -67,7 +69,8 @@ export function NodeCard({ node, forecast }: { node: number; forecast?: Forecast
         firstRows={4}
         columns={[
           communityColumn('Community', ([community]) => community, true),
-          (windows || confidence) && shareColumn(windows ? 'Of its time' : 'Probability', ([, share]) => share),
+          (windows || confidence) &&
+            shareColumn(windows ? 'Of its time' : 'Probability', ([, share]) => share),
         ]}
       />
       {windows && (

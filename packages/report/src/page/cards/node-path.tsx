@@ -25,7 +25,10 @@ function movesOf({ data }: World, node: number): Change[] {
 
 function describe(change: Change, from: number): string {
   if (change.kind === 'move') return `Moved by itself from ${from}${surely(change)}`;
-  const what = change.kind === 'merge' ? `Its whole group, ${from}, merged in` : `Its group split off from ${from}`;
+  const what =
+    change.kind === 'merge'
+      ? `Its whole group, ${from}, merged in`
+      : `Its group split off from ${from}`;
   return what + surely(change);
 }
 
@@ -42,7 +45,12 @@ function staysOf(world: World, node: number): Stay[] {
         (each) => each.window === window && each.from.includes(from) && each.to.includes(community),
       );
       const otherwise = !before ? 'First seen' : previous < 0 ? 'Came back' : `Came from ${from}`;
-      stays.push({ community, first: window, last: window, how: change ? describe(change, from) : otherwise });
+      stays.push({
+        community,
+        first: window,
+        last: window,
+        how: change ? describe(change, from) : otherwise,
+      });
     }
     previous = community;
   }
@@ -51,7 +59,9 @@ function staysOf(world: World, node: number): Stay[] {
 
 /** For each community, the share of a node's windows that it spends there. */
 export function sharesOfTime(world: World, node: number): [community: number, share: number][] {
-  const path = world.busyWindows.map((window) => world.partitions[window][node]).filter((id) => id >= 0);
+  const path = world.busyWindows
+    .map((window) => world.partitions[window][node])
+    .filter((id) => id >= 0);
   const shares = flatRollup(
     path,
     ({ length }) => length / path.length,
@@ -71,7 +81,11 @@ export function NodePath({ node }: { node: number }): VNode {
       columns={[
         { title: 'Windows', value: ({ first }) => first, show: windows },
         { title: 'Last window', kind: 'file', value: ({ last }) => last },
-        { title: 'In', value: ({ community }) => community, show: ({ community }) => <Chip community={community} /> },
+        {
+          title: 'In',
+          value: ({ community }) => community,
+          show: ({ community }) => <Chip community={community} />,
+        },
         { title: 'How', value: ({ how }) => how },
       ]}
     />
@@ -86,6 +100,7 @@ export function LastChange({ node }: { node: number }): VNode | undefined {
   if (move) return <p>In the last update: {describe(move, move.from[0])}.</p>;
   const change = world.data.regroupings.find(({ to }) => to.includes(community));
   if (!change) return undefined;
-  const origin = change.kind === 'birth' ? 'is new' : `came of a ${change.kind} of ${inWords(change.from)}`;
+  const origin =
+    change.kind === 'birth' ? 'is new' : `came of a ${change.kind} of ${inWords(change.from)}`;
   return <p>In the last update it did not move by itself, but its community {origin}.</p>;
 }

@@ -75,7 +75,11 @@ export function Panel({ forecast }: { forecast?: Forecast }): VNode {
           <h2 id="card-title" tabindex={-1} ref={heading}>
             {node >= 0 ? id : profile?.name}
           </h2>
-          {node >= 0 ? <NodeCard node={node} forecast={forecast} /> : profile && <CommunityCard profile={profile} />}
+          {node >= 0 ? (
+            <NodeCard node={node} forecast={forecast} />
+          ) : (
+            profile && <CommunityCard profile={profile} />
+          )}
         </section>
       )}
     </aside>

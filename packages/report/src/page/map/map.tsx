@@ -43,7 +43,9 @@ function MapCanvas({ view }: { view: View }): VNode {
         // The wheel and one finger scroll the page, until the reader turns to the map.
         .filter((event) => {
           if (event.type === 'wheel') return event.ctrlKey || document.activeElement === element();
-          return !event.button && (event.touches?.length !== 1 || zoomTransform(element()).k > whole.k);
+          return (
+            !event.button && (event.touches?.length !== 1 || zoomTransform(element()).k > whole.k)
+          );
         }),
     [whole],
   );
@@ -75,13 +77,18 @@ function MapCanvas({ view }: { view: View }): VNode {
     const step = ARROWS[event.key]?.map((sign) => (-sign * KEY_STEP) / zoomTransform(element()).k);
     if (step) behaviour.translateBy(wrap(element()), step[0], step[1]);
     else if (event.key === 'Enter') pick(width / 2, height / 2);
-    else if (['+', '=', '-'].includes(event.key) && !event.ctrlKey) zoomBy(event.key === '-' ? 0.5 : 2);
+    else if (['+', '=', '-'].includes(event.key) && !event.ctrlKey)
+      zoomBy(event.key === '-' ? 0.5 : 2);
     else return;
     event.preventDefault();
   };
   const chosen = useMemo(() => chosenDisc(view), [view]);
   const title = world.data.windows ? `Map of window ${view.window}` : 'Map';
-  const draw = () => ({ width, height, marks: <SceneAsSvg scene={scene()} width={width} height={height} /> });
+  const draw = () => ({
+    width,
+    height,
+    marks: <SceneAsSvg scene={scene()} width={width} height={height} />,
+  });
   return (
     <>
       <div class="map">
@@ -106,7 +113,10 @@ function MapCanvas({ view }: { view: View }): VNode {
           Whole map
         </button>
         {chosen && (
-          <button type="button" onClick={() => goTo(fit([chosen], view, Math.max(whole.k, 2 * SCALE.ids)))}>
+          <button
+            type="button"
+            onClick={() => goTo(fit([chosen], view, Math.max(whole.k, 2 * SCALE.ids)))}
+          >
             Go to the selection
           </button>
         )}
@@ -122,7 +132,10 @@ export function MapSection(): VNode {
   const { window: chosen = -1, node: id, community } = useSelection();
   const window = windows?.[chosen] ? chosen : world.lastWindow;
   const [element, width] = useWidth();
-  const offsets = useMemo(() => spiral(Math.min(ids.length, world.communities[0]?.size ?? 0)), [world]);
+  const offsets = useMemo(
+    () => spiral(Math.min(ids.length, world.communities[0]?.size ?? 0)),
+    [world],
+  );
   const view = useMemo(
     () => ({
       world,
@@ -136,7 +149,10 @@ export function MapSection(): VNode {
     [window, width, id, community],
   );
   return (
-    <Section title="Map" note={`${NOTE} Zoom in to pick a node. Lines join what you choose to its main partners.`}>
+    <Section
+      title="Map"
+      note={`${NOTE} Zoom in to pick a node. Lines join what you choose to its main partners.`}
+    >
       {windows && (
         <label class="filters">
           <input

@@ -33,11 +33,20 @@ export function paintCanvas(context: CanvasRenderingContext2D, scene: Scene): vo
   }
   for (const { x, y, r } of scene.rings) {
     trace(x, y, r);
-    for (const [strokeStyle, lineWidth] of [[HALO, 5], [INK, 2.5]]) {
+    for (const [strokeStyle, lineWidth] of [
+      [HALO, 5],
+      [INK, 2.5],
+    ]) {
       Object.assign(context, { strokeStyle, lineWidth }).stroke();
     }
   }
-  const text = { textAlign: 'center', lineJoin: 'round', lineWidth: 3.5, strokeStyle: HALO, fillStyle: INK };
+  const text = {
+    textAlign: 'center',
+    lineJoin: 'round',
+    lineWidth: 3.5,
+    strokeStyle: HALO,
+    fillStyle: INK,
+  };
   Object.assign(context, text);
   for (const { x, y, text, community } of scene.labels) {
     context.font = `${community === undefined ? 400 : 600} 12px system-ui, sans-serif`;
@@ -67,7 +76,14 @@ export function SceneAsSvg(props: { scene: Scene; width: number; height: number 
       {rings.map(({ x, y, r }) => (
         <circle {...at(x, y)} r={r} fill="none" stroke={INK} stroke-width={2.5} />
       ))}
-      <g text-anchor="middle" fill={INK} stroke="#fff" stroke-width={3} stroke-linejoin="round" paint-order="stroke">
+      <g
+        text-anchor="middle"
+        fill={INK}
+        stroke="#fff"
+        stroke-width={3}
+        stroke-linejoin="round"
+        paint-order="stroke"
+      >
         {labels.map(({ x, y, text, community }) => (
           <text x={x} y={y + 4} font-weight={community === undefined ? 400 : 600}>
             {text}

@@ -31,7 +31,10 @@ interface Spot {
 /** What is in view, in pixels. It is painted on the canvas, or written as SVG. */
 export interface Scene {
   readonly discs: (Disc & { readonly colour: string; readonly opacity: number })[];
-  readonly dots: { readonly colour: string; readonly spots: (Spot & { readonly node: number })[] }[];
+  readonly dots: {
+    readonly colour: string;
+    readonly spots: (Spot & { readonly node: number })[];
+  }[];
   readonly dotRadius: number;
   readonly lines: { readonly from: Spot; readonly to: Spot; readonly width: number }[];
   readonly rings: Disc[];
@@ -90,7 +93,14 @@ export function sceneMaker(view: View): (transform: ZoomTransform) => Scene {
       const { community, members, colour } = disc;
       const { x, y, r } = place(disc);
       if (!isInView(x, y, r)) continue;
-      scene.discs.push({ x, y, r, community, colour, opacity: community === undefined ? 0.1 : hasDots ? 0.15 : 0.85 });
+      scene.discs.push({
+        x,
+        y,
+        r,
+        community,
+        colour,
+        opacity: community === undefined ? 0.1 : hasDots ? 0.15 : 0.85,
+      });
       if (community === undefined) continue;
       const spots = [];
       for (let rank = 0; hasDots && rank < members.length; rank++) {
@@ -106,20 +116,30 @@ export function sceneMaker(view: View): (transform: ZoomTransform) => Scene {
       const letters = Math.floor((2 * r) / CHARACTER_WIDTH) - String(community).length - 1;
       if (letters < 0) continue;
       const name = letters >= 8 ? ` ${shorten(world.profile(community)?.name ?? '', letters)}` : '';
-      scene.labels.push({ x, y: k >= SCALE.ids ? y - r : y, text: `${community}${name}`, community });
+      scene.labels.push({
+        x,
+        y: k >= SCALE.ids ? y - r : y,
+        text: `${community}${name}`,
+        community,
+      });
     }
     if (!chosen) return scene;
     const from = place(chosen);
     scene.rings.push({ ...from, r: view.node >= 0 ? Math.max(5, dotRadius + 2) : from.r });
     for (const { disc, amount } of ties) {
-      if (disc) scene.lines.push({ from, to: place(disc), width: 0.5 + (3 * amount) / ties[0].amount });
+      if (disc)
+        scene.lines.push({ from, to: place(disc), width: 0.5 + (3 * amount) / ties[0].amount });
     }
     return scene;
   };
 }
 
 /** The community whose label is at a point, or else the nearest node, or else the disc. */
-export function pickAt({ labels, dots, discs, dotRadius }: Scene, world: World, { x, y }: Spot): Selection {
+export function pickAt(
+  { labels, dots, discs, dotRadius }: Scene,
+  world: World,
+  { x, y }: Spot,
+): Selection {
   const distance = (spot: Spot) => Math.hypot(spot.x - x, spot.y - y);
   const label = labels.find(
     (each) =>
@@ -131,7 +151,10 @@ export function pickAt({ labels, dots, discs, dotRadius }: Scene, world: World, 
     dots.flatMap(({ spots }) => spots),
     distance,
   );
-  if (!label && dot && distance(dot) < dotRadius + 8) return cardOf({ node: world.data.ids[dot.node] });
-  const disc = discs.find((each) => each.community !== undefined && distance(each) < Math.max(3, each.r));
+  if (!label && dot && distance(dot) < dotRadius + 8)
+    return cardOf({ node: world.data.ids[dot.node] });
+  const disc = discs.find(
+    (each) => each.community !== undefined && distance(each) < Math.max(3, each.r),
+  );
   return cardOf({ community: (label ?? disc)?.community });
 }

@@ -5,7 +5,10 @@ import { useState } from 'preact/hooks';
 const FIRST_MATCHES = 6;
 
 /** The first few results of a search, and a way to all of the rest. */
-export function Matches<Item>(props: { items: readonly Item[]; show: (item: Item) => VNode }): VNode {
+export function Matches<Item>(props: {
+  items: readonly Item[];
+  show: (item: Item) => VNode;
+}): VNode {
   const { items, show } = props;
   const [length, setLength] = useState(FIRST_MATCHES);
   return (

@@ -30,7 +30,10 @@ export function ActivityFigure(props: { title: string; community?: number }): VN
   const [inside, between] = countsOf(activity, community);
   const isOne = community !== undefined;
   const layers = [
-    { name: isOne ? 'Inside' : 'Within a community', colour: isOne ? world.colour(community) : PALETTE[0] },
+    {
+      name: isOne ? 'Inside' : 'Within a community',
+      colour: isOne ? world.colour(community) : PALETTE[0],
+    },
     { name: isOne ? 'With others' : 'Between two', colour: '#b4bcc9' },
   ];
   const draw = (width: number) => {

@@ -63,7 +63,9 @@ export function ChangeSection(): VNode | false {
           <select
             aria-label="Window of the changes"
             value={window ?? ''}
-            onChange={({ currentTarget: { value } }) => select(windowOf(value ? +value : undefined))}
+            onChange={({ currentTarget: { value } }) =>
+              select(windowOf(value ? +value : undefined))
+            }
           >
             <option value="">All windows</option>
             {windows.map(({ start, events }, at) => (

@@ -8,7 +8,9 @@ import { useWorld } from '../world.ts';
 
 export function CommunitySection(): VNode {
   const { communities, data } = useWorld();
-  const naming = data.labels ? 'the label of most of its members, or else after those' : 'the members';
+  const naming = data.labels
+    ? 'the label of most of its members, or else after those'
+    : 'the members';
   const note = `Each is named after ${naming} who are busiest inside it. Inside is the share of its members’ partners who are members too${data.weighted ? ', by weight' : ''}, and by chance is that share if partners were drawn at random.`;
   return (
     <Section title="Communities" note={note}>
@@ -20,7 +22,11 @@ export function CommunitySection(): VNode {
         fileOf={(rows) => communityRows(rows, data.clock)}
         columns={[
           communityColumn('Community', ({ id }) => id, true),
-          { title: data.windows ? 'Most members' : 'Members', kind: 'number', value: ({ size }) => size },
+          {
+            title: data.windows ? 'Most members' : 'Members',
+            kind: 'number',
+            value: ({ size }) => size,
+          },
           { title: 'Events', kind: 'number wide', value: ({ events }) => events },
           shareColumn('Inside', ({ inside }) => inside),
           shareColumn('By chance', ({ insideByChance }) => insideByChance),

@@ -47,7 +47,10 @@ function sizesIn(stack: readonly number[], partition: Int32Array): Int32Array {
 }
 
 /** The communities whose bars lie side by side in some window. */
-export function neighboursInFlow(stack: readonly number[], partitions: readonly Int32Array[]): Pair[] {
+export function neighboursInFlow(
+  stack: readonly number[],
+  partitions: readonly Int32Array[],
+): Pair[] {
   return partitions.flatMap((partition) => {
     const sizes = sizesIn(stack, partition);
     return pairs(stack.filter((_, place) => sizes[place] > 0));
@@ -114,5 +117,10 @@ export function layOutFlow(
       return [{ from: left[from], to: right[to], size, tops }];
     });
   });
-  return { columns: columns.map((bars) => bars.filter(({ size }) => size > 0)), ribbons, height, unit };
+  return {
+    columns: columns.map((bars) => bars.filter(({ size }) => size > 0)),
+    ribbons,
+    height,
+    unit,
+  };
 }

@@ -21,7 +21,8 @@ const band = area<number[]>(
   ([, top]) => top,
   ([, top, thickness]) => top + thickness,
 ).curve(curveBumpX);
-const nameOf = ({ community }: Bar) => (community === OTHERS ? 'smaller communities' : `community ${community}`);
+const nameOf = ({ community }: Bar) =>
+  community === OTHERS ? 'smaller communities' : `community ${community}`;
 const known = ({ community }: Bar) => (community === OTHERS ? undefined : community);
 
 interface Parts {
@@ -37,8 +38,12 @@ function drawRibbon({ world, layout, selection, x }: Parts, { from, to, size, to
   const isMajor = 4 * size > Math.min(from.size, to.size);
   const stays = from.community === to.community;
   const isPicked =
-    !stays && selection.window === to.window && selection.from === known(from) && selection.to === known(to);
-  const isFaded = selection.community !== undefined && ![from, to].map(known).includes(selection.community);
+    !stays &&
+    selection.window === to.window &&
+    selection.from === known(from) &&
+    selection.to === known(to);
+  const isFaded =
+    selection.community !== undefined && ![from, to].map(known).includes(selection.community);
   const way = stays ? `stay in ${nameOf(to)}` : `go from ${nameOf(from)} to ${nameOf(to)}`;
   const ends = [
     [x(from.window) + BAR / 2, tops[0], thickness],
@@ -47,7 +52,9 @@ function drawRibbon({ world, layout, selection, x }: Parts, { from, to, size, to
   return (
     <Mark
       label={`Window ${to.window}: ${formatCount(size)} ${way}`}
-      onPick={() => select({ window: to.window, from: known(from), to: stays ? undefined : known(to) })}
+      onPick={() =>
+        select({ window: to.window, from: known(from), to: stays ? undefined : known(to) })
+      }
     >
       <path
         d={band(ends) as string}
@@ -81,7 +88,14 @@ function drawBars({ world, layout: { columns, unit }, x }: Parts) {
         <>
           <Mark
             label={`Window ${window}: ${counted(size, 'node')} in ${nameOf(bar)}`}
-            onPick={() => select({ ...cardOf({ community: known(bar) }), window, from: undefined, to: undefined })}
+            onPick={() =>
+              select({
+                ...cardOf({ community: known(bar) }),
+                window,
+                from: undefined,
+                to: undefined,
+              })
+            }
           >
             <rect
               x={x(window) - BAR / 2}
@@ -143,7 +157,8 @@ function Flow(props: Omit<Parts, 'x'> & { windows: number[]; width: number }): V
   const x = scaleLinear([windows[0], windows[windows.length - 1]], [SIDE, width - SIDE]);
   const parts = { ...props, x };
   const spacing = x(1) - x(0);
-  const ticks = (text: (window: number) => string) => windows.map((value) => ({ value, text: text(value) }));
+  const ticks = (text: (window: number) => string) =>
+    windows.map((value) => ({ value, text: text(value) }));
   // The thin ones come last, so that they can be clicked where they cross the wide ones.
   const ribbons = sort(layout.ribbons, ({ size }) => -size).slice(0, MOST_RIBBONS);
   return (

@@ -15,8 +15,12 @@ const inOneLine = ({ subject, relation, object }: Happening) =>
 
 /** One column on the page, and one for each part in the download. */
 function happeningColumns<Row extends Happening>(rows: readonly Row[]) {
-  const parts = (['subject', 'relation', 'object'] as const).filter((part) => part in (rows[0] ?? {}));
-  return parts.map((part): Column<Row> => ({ title: part, kind: 'file', value: (row) => row[part] ?? '' }));
+  const parts = (['subject', 'relation', 'object'] as const).filter(
+    (part) => part in (rows[0] ?? {}),
+  );
+  return parts.map(
+    (part): Column<Row> => ({ title: part, kind: 'file', value: (row) => row[part] ?? '' }),
+  );
 }
 
 function Event({ subject, relation, object }: Happening): VNode {
@@ -106,7 +110,10 @@ function EntityForecasts({ forecast }: { forecast: Forecast }): VNode {
 export function ForecastSections({ forecast }: { forecast: Forecast }): VNode {
   const { after, until, likeliest, bySubject, surprising, recentCount } = forecast;
   const time = (value: number) => formatTime(value, forecast);
-  const span = until === undefined ? `in the next snapshot after ${time(after)}` : `between ${time(after)} and ${time(until)}`;
+  const span =
+    until === undefined
+      ? `in the next snapshot after ${time(after)}`
+      : `between ${time(after)} and ${time(until)}`;
   return (
     <>
       <Section
@@ -128,8 +135,17 @@ export function ForecastSections({ forecast }: { forecast: Forecast }): VNode {
           columns={[
             { title: 'Event', value: inOneLine, show: (row) => <Event {...row} /> },
             ...happeningColumns(surprising),
-            { title: 'Time', value: (row) => timeCell(row.time, forecast), show: (row) => <time>{time(row.time)}</time> },
-            { title: 'Surprise', kind: 'number', value: ({ surprise }) => surprise, show: ({ surprise }) => surprise.toFixed(1) },
+            {
+              title: 'Time',
+              value: (row) => timeCell(row.time, forecast),
+              show: (row) => <time>{time(row.time)}</time>,
+            },
+            {
+              title: 'Surprise',
+              kind: 'number',
+              value: ({ surprise }) => surprise,
+              show: ({ surprise }) => surprise.toFixed(1),
+            },
           ]}
         />
       </Section>

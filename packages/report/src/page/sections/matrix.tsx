@@ -18,7 +18,8 @@ const [CELL_WIDTH, CELL_HEIGHT, TOP] = [36, 24, 20];
 /** For each other community: its share of the weight at this one's members, or that they sent. */
 function sharesOf({ data: { ties, directed } }: World, community: number): Map<number, number> {
   const weights = new Map<number, number>();
-  const add = (other: number, weight: number) => weights.set(other, (weights.get(other) ?? 0) + weight);
+  const add = (other: number, weight: number) =>
+    weights.set(other, (weights.get(other) ?? 0) + weight);
   ties.weights.forEach((weight, tie) => {
     if (ties.from[tie] === community) add(ties.to[tie], weight);
     if (ties.to[tie] === community && !directed) add(ties.from[tie], weight);
@@ -31,7 +32,8 @@ export function MatrixSection(): VNode | false {
   const world = useWorld();
   const { communities, data } = world;
   const rows = useMemo(
-    () => communities.slice(0, MOST_ROWS).map((row) => ({ ...row, shares: sharesOf(world, row.id) })),
+    () =>
+      communities.slice(0, MOST_ROWS).map((row) => ({ ...row, shares: sharesOf(world, row.id) })),
     [world],
   );
   const countAt = (width: number) => Math.min(rows.length, Math.floor((0.8 * width) / CELL_WIDTH));
@@ -83,7 +85,11 @@ export function MatrixSection(): VNode | false {
         {countAt(width) < communities.length &&
           `The ${countAt(width)} largest of ${counted(communities.length, 'community', 'communities')}`}
       </span>
-      <button type="button" aria-label="CSV: Ties" onClick={() => saveCsv('Ties', tieRows(data.ties))}>
+      <button
+        type="button"
+        aria-label="CSV: Ties"
+        onClick={() => saveCsv('Ties', tieRows(data.ties))}
+      >
         CSV
       </button>
     </>
