@@ -5,8 +5,8 @@ import { utcTickInterval } from 'd3-time';
 export interface Clock {
   /** Times are Unix seconds, to be shown as dates. */
   readonly dates?: boolean;
-  /** For dates: an IANA name, or an offset such as `+02:00`. Default UTC. */
-  readonly timeZone?: string;
+  /** For dates: an IANA name, an offset such as `+02:00`, or seconds east of UTC. Default UTC. */
+  readonly timeZone?: string | number;
   /** Times are seconds from some start, to be shown as "day 2, 12:00". */
   readonly elapsed?: boolean;
 }
@@ -26,6 +26,7 @@ function offsetName(timeZone: string, time: number): string {
 /** Seconds east of UTC. Only a named zone needs Intl, which is slow to load. */
 function offsetAt(time: number, { dates, timeZone = '' }: Clock): number {
   if (!dates) return 0;
+  if (typeof timeZone === 'number') return timeZone;
   const [, sign, hours = 0, minutes = 0, seconds = 0] =
     OFFSET.exec(timeZone) ?? OFFSET.exec(offsetName(timeZone, time)) ?? [];
   return (sign === '-' ? -1 : 1) * (3600 * +hours + 60 * +minutes + +seconds);
@@ -36,7 +37,7 @@ const onTheWall = (time: number, clock: Clock) =>
   new Date(Math.round(1000 * (time + offsetAt(time, clock))));
 
 /** 7200 as `+02:00`. */
-export const formatOffset = (seconds: number): string =>
+const formatOffset = (seconds: number): string =>
   (seconds < 0 ? '-' : '+') + new Date(1000 * Math.abs(seconds)).toISOString().slice(11, 16);
 
 /** For people, and never rounded to the minute or day. */
@@ -57,7 +58,10 @@ export function timeCell(time: number, clock: Clock): string | number {
 }
 
 export function describeClock({ dates, timeZone, elapsed }: Clock): string {
-  if (dates && timeZone) return `Times are in ${timeZone.replace(/^[+-]/, 'UTC$&')}.`;
+  if (dates && timeZone) {
+    const name = typeof timeZone === 'number' ? formatOffset(timeZone) : timeZone;
+    return `Times are in ${name.replace(/^[+-]/, 'UTC$&')}.`;
+  }
   if (dates) return 'Times are in UTC, or as the file wrote them if it named no zone.';
   return elapsed
     ? 'Times are taken as seconds, with 0 as the start of day 1.'

@@ -3,7 +3,7 @@ import { greatest, max, rollup } from 'd3-array';
 import { describeClock, formatTime } from './clock.ts';
 import { formatShare, inWords } from './format.ts';
 import type { Profiles } from './profile/profile.ts';
-import type { Change, Clustering } from './report.ts';
+import type { Change, Clustering, Communities } from './report.ts';
 
 /** A paragraph of the page's opening. */
 export interface Finding {
@@ -15,11 +15,14 @@ export interface Finding {
 
 const communities = (count: number) => counted(count, 'community', 'communities');
 
+const foundIn = (result: Clustering['result']) =>
+  ('communities' in result && result.communities) || result;
+
 function whatWasFound({ graph, result }: Clustering, profiles: Profiles): Finding {
   const count = profiles.communities.length;
   const largest = max(profiles.communities, ({ size }) => size) ?? 0;
   const nodes = counted(graph.ids.length, 'node');
-  const { hasStructure } = ('communities' in result && result.communities) || result;
+  const { hasStructure } = foundIn(result);
   if (hasStructure === false) {
     const groups =
       count === 1
@@ -40,17 +43,24 @@ function whatWasFound({ graph, result }: Clustering, profiles: Profiles): Findin
 }
 
 function againstChance({ graph, result }: Clustering, profiles: Profiles): Finding[] {
-  const { hasStructure } = ('communities' in result && result.communities) || result;
+  const { hasStructure, levels, level = 0 }: Partial<Communities> = foundIn(result);
   // Any search finds groups with more inside than chance gives, so the share alone would mislead.
   if (hasStructure === false || profiles.communities.length < 2) return [];
   const measure = graph.weights ? 'of the events’ weight stays' : 'of events stay';
-  const verdict = hasStructure
-    ? 'The communities also pass a test against random graphs.'
-    : 'These groups were not tested, and even a random graph has some that beat that figure.';
+  const { inside, insideByChance = 0 } = levels?.[level] ?? {};
+  const sentences = [
+    `By chance, with each node as busy but its partners drawn at random, it would be ${formatShare(profiles.insideByChance)}.`,
+    inside !== undefined &&
+      formatShare(inside) !== formatShare(profiles.inside) &&
+      `The search itself discounts a pair’s repeats, which gives ${formatShare(inside)} against ${formatShare(insideByChance)}.`,
+    hasStructure
+      ? 'The communities pass a test against random graphs.'
+      : 'These groups were not tested, and even a random graph has some that beat chance in this way.',
+  ];
   return [
     {
       lead: `${formatShare(profiles.inside)} ${measure} within a community.`,
-      text: `By chance, with each node as busy but its partners drawn at random, it would be ${formatShare(profiles.insideByChance)}. ${verdict}`,
+      text: sentences.filter(Boolean).join(' '),
     },
   ];
 }
@@ -92,15 +102,20 @@ function whatChanged(clustering: Clustering): Finding[] {
 }
 
 /** What was found, how it compares with chance, and what changed. */
-export function findingsOf(clustering: Clustering, profiles: Profiles): Finding[] {
+export const findingsOf = (clustering: Clustering, profiles: Profiles): Finding[] => [
+  whatWasFound(clustering, profiles),
+  ...againstChance(clustering, profiles),
+  ...whatChanged(clustering),
+];
+
+/** A caller's paragraph, led by its first sentence. */
+export function withLead(paragraph: string): Finding {
+  const [lead, ...rest] = paragraph.split(/(?<=\.) /);
+  return { lead, text: rest.join(' ') };
+}
+
+export function describeSpan(clustering: Clustering): string {
   const { times } = clustering.graph;
   const [first, last] = [times[0], times.at(-1)].map((time = 0) => formatTime(time, clustering));
-  return [
-    whatWasFound(clustering, profiles),
-    ...againstChance(clustering, profiles),
-    ...whatChanged(clustering),
-    {
-      text: `${counted(times.length, 'event')}, from ${first} to ${last}. ${describeClock(clustering)}`,
-    },
-  ];
+  return `The events run from ${first} to ${last}. ${describeClock(clustering)}`;
 }

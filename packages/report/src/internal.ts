@@ -1,3 +1,3 @@
 export { profileCommunities } from './profile/profile.ts';
 export { communityRows, type Rows, tieRows } from './profile/tables.ts';
-export { renderProfiled } from './render-report.tsx';
+export { renderProfiled, renderReport } from './render-report.tsx';

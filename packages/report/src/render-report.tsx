@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import { type Finding, findingsOf } from './findings.ts';
+import { describeSpan, type Finding, findingsOf, withLead } from './findings.ts';
 import { formatNumber } from './format.ts';
 import { explore } from './pack/explore.ts';
 import { pack } from './pack/pack.ts';
@@ -15,7 +15,8 @@ const POLICY =
   "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 /** The part that reads without the script. */
-function Opening({ report, findings }: { report: Report; findings: Finding[] }): VNode {
+function Opening(props: { report: Report; findings: Finding[]; notes: string }): VNode {
+  const { report, findings, notes } = props;
   return (
     <header>
       <div class="heading">
@@ -40,6 +41,7 @@ function Opening({ report, findings }: { report: Report; findings: Finding[] }):
             {text}
           </p>
         ))}
+        <p class="note">{notes}</p>
       </div>
       <noscript>The rest of this page needs JavaScript.</noscript>
     </header>
@@ -56,14 +58,11 @@ const scriptSafe = (data: PageData) =>
 export function renderProfiled(report: Report, profiles: Profiles | undefined): string {
   const { title, clustering, forecast, charts, tables, details } = report;
   const found = clustering && profiles && explore(clustering, profiles);
-  const findings = [
-    ...(report.findings ?? []).map((text) => {
-      const [, lead, rest] = /^(.+?\.) (.+)/s.exec(text) ?? [];
-      return lead ? { lead, text: rest } : { text };
-    }),
-    ...(clustering && profiles ? findingsOf(clustering, profiles) : []),
-    ...(found?.omissions ?? []).map((text) => ({ text })),
-  ];
+  const given = (report.findings ?? []).map(withLead);
+  const own = clustering && profiles ? findingsOf(clustering, profiles) : [];
+  const findings = forecast ? [...given, ...own] : [...own, ...given];
+  const notes = [clustering && describeSpan(clustering), ...(found?.omissions ?? [])];
+  const opening = <Opening report={report} findings={findings} notes={notes.join(' ').trim()} />;
   const explored = found && pack(found.explored);
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -71,7 +70,7 @@ export function renderProfiled(report: Report, profiles: Profiles | undefined): 
 <meta name="viewport" content="width=device-width,initial-scale=1">
 <link rel="icon" href="data:,">${renderToString(<title>{title} · Driftgraph</title>)}
 <style>${style}</style></head>
-<body>${renderToString(<Opening report={report} findings={findings} />)}
+<body>${renderToString(opening)}
 <div id="explorer"></div>
 <script id="data" type="application/json">${scriptSafe({ title, forecast, charts, tables, details, explored })}</script>
 <script type="module">${script}</script></body></html>

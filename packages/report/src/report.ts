@@ -30,7 +30,11 @@ export interface Communities {
   readonly confidence?: ArrayLike<number>;
   readonly hasStructure?: boolean;
   /** Nested partitions, the coarsest first, and the place of `assignments` among them. */
-  readonly levels?: readonly { readonly assignments: Int32Array }[];
+  readonly levels?: readonly {
+    readonly assignments: Int32Array;
+    readonly inside?: number;
+    readonly insideByChance?: number;
+  }[];
   readonly level?: number;
   /** The same number of slots for each node. −1 marks an empty one. */
   readonly posteriors?: { readonly clusters: Int32Array; readonly shares: Float32Array };
@@ -114,7 +118,7 @@ export interface Report extends Exhibits {
   readonly subtitle?: string;
   /** A few headline figures, by name. */
   readonly figures?: Readonly<Record<string, string | number>>;
-  /** Sentences to open with, before those about the communities. */
+  /** Paragraphs for the opening. The first sentence of each is set in bold. */
   readonly findings?: readonly string[];
   readonly clustering?: Clustering;
   readonly forecast?: Forecast;

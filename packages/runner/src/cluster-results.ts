@@ -1,7 +1,7 @@
 import { fillShares } from '@driftgraph/clustering/internal';
 import { encodeModelFile, encodeNpy, type FileContent } from '@driftgraph/store';
 import type { TgcModel } from '@driftgraph/tgc';
-import { REPORT_FILE } from './reports.ts';
+import { REPORT_FILES } from './reports.ts';
 import { MODEL_FILE } from './run-folder.ts';
 import { type ModelOrigin, modelFileOf } from './saved-model.ts';
 import { rounded, tableInPieces } from './table-pieces.ts';
@@ -16,7 +16,7 @@ export function clusterFileNames(soft?: boolean): string[] {
     'levels.csv',
     EMBEDDINGS_FILE,
     MODEL_FILE,
-    REPORT_FILE,
+    ...REPORT_FILES,
     ...(soft ? [SOFT_FILE] : []),
   ];
 }
@@ -33,7 +33,7 @@ function softTable({ graph: { ids }, communities }: TgcModel): FileContent {
 export function clusterFiles(
   model: TgcModel,
   origin: ModelOrigin,
-  page: string,
+  report: Record<string, FileContent>,
   soft?: boolean,
 ): Record<string, FileContent> {
   const { graph, assignments, confidence, embeddings } = model;
@@ -50,7 +50,7 @@ export function clusterFiles(
       ids.length,
       (node) => [ids[node], ...levels.map((level) => level.assignments[node])],
     ),
-    [REPORT_FILE]: page,
+    ...report,
     [MODEL_FILE]: encodeModelFile(modelFileOf(model, origin)),
   };
   if (embeddings.columns > 0) {

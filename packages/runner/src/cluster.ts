@@ -16,7 +16,7 @@ import {
   withFeatures,
 } from './node-files.ts';
 import { FILE_OPTIONS } from './option-names.ts';
-import { modelReport, renderPage } from './reports.ts';
+import { modelReport, reportFiles } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder } from './run-folder.ts';
 import type { Scores } from './score.ts';
@@ -151,8 +151,8 @@ export async function runCluster(
   if (folder) {
     const ownBackbone = !BACKBONE_NAMES.includes(options.backbone ?? 'htne');
     const featureNames = (graph.nodeFeatures as NamedRows | undefined)?.names;
-    const page = await stopwatch.time('report', () =>
-      renderPage(path, modelReport(model, summary, layout)),
+    const report = await stopwatch.time('report', () =>
+      reportFiles(path, modelReport(model, summary, layout, labels)),
     );
     const { losses } = model.log;
     const record = {
@@ -164,7 +164,10 @@ export async function runCluster(
       losses,
     };
     await stopwatch.time('writing', () =>
-      folder.write(clusterFiles(model, { layout, ownBackbone, featureNames }, page, soft), record),
+      folder.write(
+        clusterFiles(model, { layout, ownBackbone, featureNames }, report, soft),
+        record,
+      ),
     );
   }
   return results();

@@ -1,5 +1,10 @@
 export { loadBackbone } from './backbones.ts';
 export { type ClusterOptions, type ClusterSummary, runCluster } from './cluster.ts';
+export {
+  type GraphExportOptions,
+  type GraphExportSummary,
+  runGraphExport,
+} from './export-graph.ts';
 export { type ExportOptions, type ExportSummary, runExport } from './forecast/export.ts';
 export type { ForecastOptions } from './forecast/options.ts';
 export { type Forecast, type PredictOptions, runPredict, runQueries } from './forecast/predict.ts';

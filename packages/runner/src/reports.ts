@@ -1,17 +1,49 @@
 import { basename } from 'node:path';
+import { counted } from '@driftgraph/core';
 import type { EventOptions } from '@driftgraph/datasets';
 import { isUnixRange } from '@driftgraph/datasets/internal';
-import type { Chart, Report, Table } from '@driftgraph/report';
-import type { TgcModel } from '@driftgraph/tgc';
+import type { Chart, Clock, Clustering, Report, Table } from '@driftgraph/report';
+import type { Rows } from '@driftgraph/report/internal';
+import type { FileContent } from '@driftgraph/store';
+import type { TgcModel, UpdateSummary } from '@driftgraph/tgc';
 import type { ModelSummary } from './model-summary.ts';
 import type { Scores } from './score.ts';
+import { tableInPieces } from './table-pieces.ts';
 
 export const REPORT_FILE = 'report.html';
 
+/** The files of `reportFiles`. */
+export const REPORT_FILES: string[] = [REPORT_FILE, 'communities.csv', 'ties.csv'];
+
+/** A run's report is titled by its input. */
+export type RunReport = Omit<Report, 'title'>;
+
+const titled = (path: string, report: RunReport): Report => ({
+  title: path === '-' ? 'Standard input' : basename(path),
+  ...report,
+});
+
 /** The page about a run on the file at `path`. Only runs that write one load the package. */
-export async function renderPage(path: string, report: Omit<Report, 'title'>): Promise<string> {
-  const { renderReport } = await import('@driftgraph/report');
-  return renderReport({ title: path === '-' ? 'Standard input' : basename(path), ...report });
+export async function renderPage(path: string, report: RunReport): Promise<string> {
+  const { renderReport } = await import('@driftgraph/report/internal');
+  return renderReport(titled(path, report));
+}
+
+/** The page, and the tables of its communities and of their ties. */
+export async function reportFiles(
+  path: string,
+  report: RunReport & { clustering: Clustering },
+): Promise<Record<string, FileContent>> {
+  const { communityRows, profileCommunities, renderProfiled, tieRows } = await import(
+    '@driftgraph/report/internal'
+  );
+  const profiles = profileCommunities(report.clustering);
+  const table = ({ header, rowCount, rowAt }: Rows) => tableInPieces(header, rowCount, rowAt);
+  return {
+    [REPORT_FILE]: renderProfiled(titled(path, report), profiles),
+    'communities.csv': table(communityRows(profiles.communities, report.clustering)),
+    'ties.csv': table(tieRows(profiles.ties)),
+  };
 }
 
 /** Whether the times that were read are Unix seconds. */
@@ -20,6 +52,22 @@ export function hasDates(
   { timeFormat = 'number' }: Pick<EventOptions, 'timeFormat'> = {},
 ): boolean {
   return timeFormat !== 'number' || isUnixRange(start, end);
+}
+
+/** The clock that the file's times were written by. */
+export function clockOf(
+  span: { start: number; end: number },
+  layout: Pick<EventOptions, 'timeFormat'> & { utcOffset?: number } = {},
+): Clock {
+  return { dates: hasDates(span, layout), timeZone: layout.utcOffset };
+}
+
+export function scoreFindings(scores: Scores | undefined): string[] {
+  if (!scores) return [];
+  const mean = scores.windows ? ', as a mean over windows' : '';
+  return [
+    `They match the labels with an NMI of ${scores.nmi.toFixed(3)}${mean}. NMI is 1 for the same grouping and near 0 for an unrelated one. The labels played no part in the search.`,
+  ];
 }
 
 export function scoreTables(scores: Scores | undefined): Table[] {
@@ -49,42 +97,52 @@ function lossCharts(losses: readonly Record<string, number>[]): Chart[] {
   }));
 }
 
-function evidenceChart(choice: NonNullable<TgcModel['choice']>): Chart {
-  const { clusters, candidates, hasStructure } = choice;
-  const x = candidates.map((candidate) => candidate.clusters);
+function levelTable({ communities }: TgcModel, { levels }: ModelSummary): Table {
   return {
-    kind: 'line',
-    title: 'Evidence for the number of clusters',
-    note: hasStructure ? undefined : 'No split of this graph does better than chance would.',
-    x: { label: 'Clusters' },
-    y: { label: 'Nats saved for each tie' },
-    mark: { x: clusters, label: `Chosen: ${clusters}` },
-    series: [{ name: 'Evidence', x, y: candidates.map(({ score }) => score) }],
+    title: 'Levels',
+    note: 'The saving is how much more briefly a level describes the graph than chance does, in nats for each tie. Inside is the share of the ties that lie within communities, with a pair’s repeats discounted.',
+    header: ['Level', 'Communities', 'Saving', 'Inside', 'By chance'],
+    rows: communities.levels.map(({ saving, inside, insideByChance }, level) => [
+      level === communities.level ? `${level} (shown)` : String(level),
+      ...[levels[level], saving, inside, insideByChance],
+    ]),
   };
 }
 
-/** The report of `cluster` and `update`. */
+/** The report of `cluster`. */
 export function modelReport(
   model: TgcModel,
-  { modularity, metrics }: ModelSummary,
+  summary: ModelSummary,
   layout?: EventOptions,
-): Omit<Report, 'title'> {
-  const { graph, choice, settings } = model;
+  labels?: Map<string, string>,
+): RunReport & { clustering: Clustering } {
+  const { graph, settings } = model;
+  const { clusters, metrics } = summary;
   return {
-    subtitle: `Clustered by TGC on ${settings.backbone}`,
-    figures: {
-      Nodes: graph.nodeCount,
-      Events: graph.eventCount,
-      Clusters: model.clusterCount,
-      Modularity: modularity.toFixed(3),
-      ...(metrics && { NMI: metrics.nmi.toFixed(3) }),
+    subtitle: 'Communities over the whole log',
+    figures: { Nodes: graph.nodeCount, Events: graph.eventCount, Communities: clusters },
+    findings: scoreFindings(metrics),
+    clustering: { graph, result: model, labels, file: 'clusters.csv', ...clockOf(graph, layout) },
+    details: {
+      charts: lossCharts(model.log.losses),
+      tables: [levelTable(model, summary), ...scoreTables(metrics), settingsTable(settings)],
     },
-    clustering: {
-      graph,
-      result: model.embeddings.columns > 0 ? model : model.communities,
-      dates: hasDates(graph, layout),
-    },
-    charts: [...(choice ? [evidenceChart(choice)] : []), ...lossCharts(model.log.losses)],
-    tables: [...scoreTables(metrics), settingsTable(settings)],
+  };
+}
+
+/** The report of `update`: the whole model, and what these events changed. */
+export function updateReport(
+  model: TgcModel,
+  summary: ModelSummary & UpdateSummary,
+  layout?: EventOptions,
+  labels?: Map<string, string>,
+): RunReport & { clustering: Clustering } {
+  const report = modelReport(model, summary, layout, labels);
+  const added = `This update added ${counted(summary.newEvents, 'event')} and ${counted(summary.newNodes, 'node')}.`;
+  const unchanged = model.changes.length === 0 ? ' No earlier node changed community.' : '';
+  return {
+    ...report,
+    subtitle: 'The whole model, after these events were added',
+    findings: [added + unchanged, ...(report.findings ?? [])],
   };
 }

@@ -12,7 +12,7 @@ import { withFolderLock } from './folder-lock.ts';
 import { type ForecastUpdateSummary, isForecastRun, runForecastUpdate } from './forecast/update.ts';
 import { type ModelSummary, summariseModel } from './model-summary.ts';
 import { type NodeFileOptions, readLabelsFor, withFeatures } from './node-files.ts';
-import { modelReport, renderPage } from './reports.ts';
+import { reportFiles, updateReport } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions } from './run-folder.ts';
 import { readWithLayout } from './saved-layout.ts';
@@ -121,17 +121,14 @@ async function updateClusters(
   if (known > 0) onNote?.(`Events that the model had already, and passed over: ${known}.`);
   const summary = { ...changes, ...summariseModel(model, labels) };
   if (changes.newEvents > 0 || !inPlace || options.soft) {
-    const page = await stopwatch.time('report', () =>
-      renderPage(path, {
-        ...modelReport(model, summary, origin.layout),
-        subtitle: 'The whole model, after these events were added',
-      }),
+    const report = await stopwatch.time('report', () =>
+      reportFiles(path, updateReport(model, summary, origin.layout, labels)),
     );
     const results = { ...summary, seconds: stopwatch.seconds };
     const record = { command: 'update', input: path, options, results, losses: model.log.losses };
     await stopwatch.time('writing', () =>
       folder?.write(
-        { ...clusterFiles(model, origin, page, soft), [CHANGES_FILE]: changeTable(model) },
+        { ...clusterFiles(model, origin, report, soft), [CHANGES_FILE]: changeTable(model) },
         record,
       ),
     );

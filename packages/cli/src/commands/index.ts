@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addCluster } from './cluster.ts';
 import { addDatasets } from './datasets.ts';
+import { addExport } from './export.ts';
 import { addForecast } from './forecast.ts';
 import { addInspect } from './inspect.ts';
 import { addLinks } from './links.ts';
@@ -18,6 +19,7 @@ export const COMMANDS: Record<string, (program: Command) => void> = {
   track: addTrack,
   update: addUpdate,
   forecast: addForecast,
+  export: addExport,
   score: addScore,
   links: addLinks,
   sample: addSample,

@@ -5,7 +5,7 @@ import { Plot } from './plot.tsx';
 import { headingHeight, SHEET_PADDING, Sheet } from './sheet.tsx';
 
 const DARK =
-  '@media(prefers-color-scheme:dark){svg:root{color:#e8ecf4}svg:root .sheet{fill:#181d27}}';
+  '@media(prefers-color-scheme:dark){svg:root{color:#e8ecf4!important}svg:root .sheet{fill:#181d27}}';
 
 /**
  * The text of an SVG file that holds one chart, in light or dark as its reader prefers.

@@ -32,7 +32,7 @@ export function Sheet(props: {
       viewBox={`0 0 ${width} ${height}`}
       font-family="system-ui, sans-serif"
       font-size={12}
-      color="#1b2230"
+      style="color:#1b2230"
       fill="currentColor"
     >
       <title>{props.title}</title>

@@ -4,6 +4,7 @@ import { encodeNpy } from '@driftgraph/store';
 import type { RunContext } from '../run-context.ts';
 import type { OutputOptions } from '../run-folder.ts';
 import { tableInPieces } from '../table-pieces.ts';
+import { latestBlocs, leadingTo } from './blocs.ts';
 import {
   claimBeside,
   type ForecasterOptions,
@@ -52,15 +53,17 @@ export async function runExport(
   const { clusters } = model.settings;
   const embeddings = await model.embeddings(options);
   const pace = createPacer(context);
-  const snapshots: SnapshotMemberships[] = [];
+  const found: SnapshotMemberships[] = [];
   const entities = options.allEntities ? entityNames : undefined;
   for await (const snapshot of model.memberships({ ...options, entities })) {
     await pace({
       phase: 'memberships',
-      done: snapshots.push(snapshot),
+      done: found.push(snapshot),
       total: model.snapshotCount,
     });
   }
+  const blocs = await latestBlocs(model, options);
+  const snapshots = blocs ? leadingTo(blocs, found) : found;
 
   const writeTime = timeWriter(layout);
   const columns = Array.from({ length: clusters }, (_, cluster) => `cluster${cluster}`);

@@ -149,7 +149,7 @@ export async function trainOnFacts(
       [MODEL_FILE]: encodeForecaster({ model, layout }),
       [RANKS_FILE]: ranksTable(fit, layout),
       [REPORT_FILE]: await stopwatch.time('report', async () =>
-        renderPage(path, await forecastReport(fit, layout, options)),
+        renderPage(path, await forecastReport({ model, layout }, fit, options)),
       ),
     };
     const record = {

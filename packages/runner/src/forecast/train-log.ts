@@ -7,7 +7,7 @@ import { REPORT_FILE, renderPage } from '../reports.ts';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, MODEL_FILE } from '../run-folder.ts';
 import type { ForecastOptions } from './options.ts';
-import { logReport } from './report.ts';
+import { forecastReport } from './report.ts';
 import { encodeForecaster } from './saved-forecaster.ts';
 
 export interface LogSummary extends Omit<ForecasterFit, 'model' | 'epochs'> {
@@ -81,7 +81,7 @@ export async function trainOnLog(
     const files = {
       [MODEL_FILE]: encodeForecaster({ model, layout }),
       [REPORT_FILE]: await stopwatch.time('report', async () =>
-        renderPage(path, await logReport(fit)),
+        renderPage(path, await forecastReport({ model, layout }, fit, options)),
       ),
     };
     const record = { command: 'forecast train', input: path, options, results: results(), epochs };

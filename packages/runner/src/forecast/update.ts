@@ -2,9 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, Stopwatch } from '@driftgraph/core';
 import { scoreClustering } from '@driftgraph/eval';
+import { REPORT_FILE, renderPage } from '../reports.ts';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, MODEL_FILE, type OutputOptions, readRecord } from '../run-folder.ts';
 import { latestBlocs } from './blocs.ts';
+import { forecastReport, type Training } from './report.ts';
 import {
   askOptions,
   encodeForecaster,
@@ -24,6 +26,9 @@ export interface ForecastUpdateSummary {
   moved: number;
   seconds: Record<string, number>;
 }
+
+/** The `run.json` of `forecast train`. */
+type TrainingRecord = { results: Training; epochs: Training['epochs'] };
 
 const TRAINING_OPTIONS = [
   'epochs',
@@ -58,7 +63,7 @@ export async function runForecastUpdate(
     );
   }
   const earlier = await readRecord(runPath);
-  const names = earlier?.files ?? [MODEL_FILE];
+  const names = [...new Set([MODEL_FILE, REPORT_FILE, ...(earlier?.files ?? [])])];
   const folder = await claimRunFolder(
     options.out === undefined ? { out: runPath, force: true } : options,
     names,
@@ -88,7 +93,7 @@ export async function runForecastUpdate(
   // The other files tell of the training, and still hold.
   const others = await Promise.all(
     names
-      .filter((name) => name !== MODEL_FILE)
+      .filter((name) => name !== MODEL_FILE && name !== REPORT_FILE)
       .map((name) =>
         readFile(join(runPath, name)).then(
           (bytes) => [[name, bytes]],
@@ -96,8 +101,14 @@ export async function runForecastUpdate(
         ),
       ),
   );
+  const training = (earlier?.training ?? earlier) as TrainingRecord | undefined;
   const files = {
     [MODEL_FILE]: encodeForecaster({ ...saved, model }),
+    [REPORT_FILE]: await stopwatch.time('report', async () => {
+      const scores = training && { ...training.results, epochs: training.epochs };
+      const updated = { ...saved, model };
+      return renderPage(path, await forecastReport(updated, scores, options, results.newEvents));
+    }),
     ...Object.fromEntries(others.flat()),
   };
   const record = {
@@ -105,7 +116,7 @@ export async function runForecastUpdate(
     input: path,
     options,
     results,
-    training: earlier?.training ?? earlier,
+    training,
   };
   await stopwatch.time('writing', () => folder?.write(files, record));
   return { ...results, seconds: stopwatch.seconds };
