@@ -80,7 +80,8 @@ function countChanges(changes: readonly Change[]): string {
 function whatChanged(clustering: Clustering): Finding[] {
   const { result } = clustering;
   const { changes = [] } = result;
-  const meaning = 'A move is one node changing community on its own.';
+  const meaning =
+    'A move is one node changing community on its own; the others befall whole communities.';
   if (!('windows' in result)) {
     if (changes.length === 0) return [];
     return [{ lead: `The last update brought ${countChanges(changes)}.`, text: meaning }];

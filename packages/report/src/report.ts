@@ -88,6 +88,8 @@ export interface Forecast extends Clock {
   /** The time of the last known event, and the end of what is forecast if that is no snapshot. */
   readonly after: number;
   readonly until?: number;
+  /** An event has no sender and receiver. */
+  readonly undirected?: boolean;
   readonly likeliest: readonly Prediction[];
   /** The likeliest events of each of some subjects, out of `entityCount`. */
   readonly bySubject: readonly (readonly [subject: string, predictions: readonly Prediction[]])[];

@@ -1,45 +1,132 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runCluster, runForecast, runUpdate, writeSample } from '@driftgraph/runner';
+import { readRecords } from '@driftgraph/datasets';
+import {
+  runCluster,
+  runExport,
+  runForecast,
+  runGraphExport,
+  runPredict,
+  runUpdate,
+  writeSample,
+} from '@driftgraph/runner';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../test/temporary-folder.ts';
+import { choose, downloadRows, shownRows, testInBrowser } from '../../report/test/browser.ts';
 
-const pageIn = (out: string) => readFileSync(join(out, 'report.html'), 'utf8');
-const sectionsIn = (out: string) =>
-  [...pageIn(out).matchAll(/<h2>([^<]+)/g)].map(([, name]) => name);
+const textOf = (out: string, name = 'report.html') => readFileSync(join(out, name), 'utf8');
+const rowsOf = async (out: string, name: string) => (await readRecords(join(out, name))).rows;
+const percent = (share: number) => `${Math.round(100 * share)}%`;
 
-test('a clustering’s report has its evidence and scores, and an update renews it', async () => {
+async function sample() {
   const folder = temporaryFolder();
+  await writeSample({ out: folder, nodes: 60, communities: 3 });
   const [out, events, labels, more] = ['run', 'events.csv', 'labels.csv', 'more.csv'].map((name) =>
     join(folder, name),
   );
-  await writeSample({ out: folder, nodes: 60, communities: 3 });
-  await runCluster(events, { out, labels, epochs: 2, dimensions: 8, threads: 1 });
-  expect(sectionsIn(out)).toEqual(
-    expect.arrayContaining([
-      'Map',
-      'Evidence for the number of clusters',
-      'Loss: temporal',
-      'Scores',
-    ]),
+  return { out, events, labels, more };
+}
+
+async function expectTablesOf(page, out: string) {
+  expect((await downloadRows(page, 'Communities')).sort()).toEqual(
+    (await rowsOf(out, 'communities.csv')).sort(),
   );
-  const [header, row] = readFileSync(events, 'utf8').split('\n');
-  writeFileSync(more, `${header}\n${row.replace(/^[^,]+/, 'newcomer')}\n`);
+  expect(await downloadRows(page, 'Ties')).toEqual(await rowsOf(out, 'ties.csv'));
+}
+
+testInBrowser('the pages of cluster and update agree with their files', async (page, open) => {
+  const { out, events, labels, more } = await sample();
+  const summary = await runCluster(events, { out, labels, backbone: 'none', threads: 1 });
+  await open(textOf(out));
+  await expectTablesOf(page, out);
+  const findings = await page.textContent('#findings');
+  expect(findings).toContain(`60 nodes in ${summary.clusters} communities`);
+  for (const figure of [percent(summary.inside), summary.metrics.nmi.toFixed(3)])
+    expect(findings).toContain(figure);
+  expect((await rowsOf(out, 'communities.csv')).map((row) => +row[2])).toEqual(summary.sizes);
+  const clusters = await rowsOf(out, 'clusters.csv');
+  await choose(page, { community: 1 });
+  const members = (await downloadRows(page, 'Members of 1')).map(([id, , , confidence]) => [
+    id,
+    '1',
+    confidence,
+  ]);
+  expect(members.sort()).toEqual(clusters.filter(([, cluster]) => cluster === '1').sort());
+
+  const [mover] = members[0];
+  const [header] = readFileSync(events, 'utf8').split('\n');
+  const friends = clusters.filter(([, cluster]) => cluster === '0');
+  const rows = friends.flatMap(([id]) =>
+    Array.from({ length: 20 }, (_, at) => `${mover},${id},${1200 + at}`),
+  );
+  writeFileSync(more, [header, ...rows].join('\n'));
   await runUpdate(out, more, { threads: 1 });
-  expect(pageIn(out)).toContain('<dt>Nodes</dt><dd>61</dd>');
+  await open(textOf(out), { hash: `#node=${mover}` });
+  expect(await page.textContent('#findings')).toContain(
+    `This update added ${rows.length} events and 0 nodes.`,
+  );
+  expect(await downloadRows(page, 'What the update changed')).toEqual(
+    await rowsOf(out, 'changes.csv'),
+  );
+  expect(await page.textContent('#card')).toContain('Moved by itself from 1');
 });
 
-test('a forecaster’s report has its scores, and blocs unless it went without DECRL', async () => {
-  const folder = temporaryFolder();
-  const [out, facts] = [join(folder, 'run'), join(folder, 'facts.csv')];
-  const rows = Array.from(
-    { length: 200 },
-    (_, i) => `e${i % 7},r${i % 3},e${7 + (i % 5)},${i >> 4}`,
-  );
-  writeFileSync(facts, `subject,relation,object,time\n${rows.join('\n')}\n`);
-  for (const without of [[], ['decrl']] as const) {
-    await runForecast(facts, { out, force: true, epochs: 1, threads: 1, without });
-    expect(sectionsIn(out)).toContain('Scores on the test period');
-    expect(sectionsIn(out).includes('Map')).toBe(without.length === 0);
-  }
+testInBrowser(
+  'the page of a forecaster agrees with its answers and its export',
+  async (page, open) => {
+    const folder = temporaryFolder();
+    const [out, exported, facts, more] = ['run', 'export', 'facts.csv', 'more.csv'].map((name) =>
+      join(folder, name),
+    );
+    const rows = Array.from(
+      { length: 400 },
+      (_, i) => `e${i % 17},r${i % 3},e${17 + (i % 11)},${i >> 4}`,
+    );
+    writeFileSync(facts, `subject,relation,object,time\n${rows.join('\n')}\n`);
+    const { test } = await runForecast(facts, {
+      out,
+      epochs: 1,
+      threads: 1,
+      dimensions: 8,
+      clusters: 4,
+    });
+    await open(textOf(out));
+    expect(await page.textContent('#findings')).toContain(
+      `is ${test.bothWay.filtered.mrr.toFixed(3)} and`,
+    );
+    const { predictions } = await runPredict(out, { top: 50, threads: 1 });
+    expect((await downloadRows(page, 'Likeliest next')).map((row) => row.slice(1, 5))).toEqual(
+      predictions.map(({ subject, relation, object, chance }) => [
+        subject,
+        relation,
+        object,
+        `${+chance.toFixed(4)}`,
+      ]),
+    );
+    await runExport(out, { out: exported, threads: 1 });
+    const last = (await rowsOf(exported, 'memberships.csv')).filter(([time]) => time === '24');
+    expect(last.length).toBeGreaterThan(20);
+    for (const [, node, bloc] of last) {
+      await choose(page, { node });
+      expect((await shownRows(page, 'Shares'))[0][0].split(' ')[0]).toBe(bloc);
+    }
+
+    writeFileSync(more, 'subject,relation,object,time\ne1,r0,stranger,30\n');
+    await runUpdate(out, more, { threads: 1 });
+    await open(textOf(out));
+    expect(await page.textContent('#findings')).toMatch(/This update added 1 fact\..*counting/);
+    expect((await shownRows(page, 'Most surprising lately'))[0][0]).toBe('e1 r0 stranger');
+  },
+);
+
+test('export takes its format from the name, and replaces nothing unasked', async () => {
+  const { out, events, more } = await sample();
+  await runCluster(events, { out, backbone: 'none', threads: 1 });
+  const file = join(out, 'graph.GraphML');
+  expect(await runGraphExport(out, { out: file })).toMatchObject({ format: 'graphml', nodes: 60 });
+  expect(readFileSync(file, 'utf8').match(/<node /g)).toHaveLength(60);
+  await expect(runGraphExport(out, { out: file })).rejects.toThrow('Pass --force');
+  await expect(runGraphExport(out, { out: more })).rejects.toThrow('Give --format');
+  const onModel = { out: join(out, 'model.driftgraph'), format: 'gexf', force: true } as const;
+  await expect(runGraphExport(out, onModel)).rejects.toThrow('belongs to a run');
 });

@@ -3,7 +3,7 @@ import { roundTimes } from '../clock.ts';
 import type { Clustering } from '../report.ts';
 import type { Ends } from './spans.ts';
 
-/** When things happened, in periods of one round length. A period with no events is kept. */
+/** When things happened, period by period. A period with no events is kept. */
 export interface Activity {
   /** Period `p` runs from `edges[p]` to `edges[p + 1]`. */
   readonly edges: readonly number[];
@@ -16,16 +16,27 @@ export interface Activity {
 
 const PERIODS = 90;
 
-/** No shorter than the closest two times are apart, or regular times would look like bursts. */
+/**
+ * Many times are put in periods of a round length. A few would alias with those, and look like
+ * bursts, so each has a short period of its own, with an empty one up to the next.
+ */
 function periodEdges(clustering: Clustering): number[] {
   const { times } = clustering.graph;
+  const [first = 0, last = 0] = [times[0], times.at(-1)];
+  const stamps = [first];
   let closest = Infinity;
   for (let event = 1; event < times.length; event++) {
     const gap = times[event] - times[event - 1];
-    if (gap > 0 && gap < closest) closest = gap;
+    if (gap === 0) continue;
+    closest = Math.min(closest, gap);
+    if (stamps.length <= PERIODS) stamps.push(times[event]);
   }
-  const [first = 0, last = 0] = [times[0], times.at(-1)];
-  return roundTimes(first, last, Math.min(PERIODS, (last - first) / closest), clustering);
+  const span = last - first;
+  if (span === 0 || span > PERIODS * closest) {
+    return roundTimes(first, last, PERIODS, clustering);
+  }
+  const length = Math.min(0.9 * closest, (3 * span) / PERIODS);
+  return stamps.flatMap((time) => [time, time + length]);
 }
 
 /** Also gives, by community id, its number of events and the times of the first and the last. */

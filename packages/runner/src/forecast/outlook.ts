@@ -1,4 +1,5 @@
 import type { Clock, Forecast } from '@driftgraph/report';
+import type { Facts } from '@driftgraph/temporal-graph';
 import { range, sort } from 'd3-array';
 import { type AnyForecaster, askOptions, type ForecasterOptions } from './saved-forecaster.ts';
 
@@ -7,13 +8,16 @@ const ANSWERS_EACH = 5;
 /** Each subject costs one question, so their number grows with the run: one for so many facts. */
 const FACTS_PER_SUBJECT = 400;
 const SUBJECTS = { least: 20, most: 1000 };
+const HALF_LIVES = 20;
 const MOST_RECENT = 2000;
 
-function busiestSubjects({ facts, ...model }: AnyForecaster): string[] {
-  const counts = new Int32Array(facts.entityCount);
-  for (const subject of facts.subjects) counts[subject]++;
-  if ('log' in model && model.log?.directed === false) {
-    for (const object of facts.objects) counts[object]++;
+/** An event counts for more the later it is, as those who have fallen silent have little to come. */
+function busiestSubjects(facts: Facts, undirected: boolean): string[] {
+  const counts = new Float64Array(facts.entityCount);
+  for (const ends of undirected ? [facts.subjects, facts.objects] : [facts.subjects]) {
+    ends.forEach((entity, fact) => {
+      counts[entity] += 2 ** ((HALF_LIVES * fact) / facts.factCount);
+    });
   }
   const wanted = Math.max(SUBJECTS.least, facts.factCount / FACTS_PER_SUBJECT);
   return sort(range(counts.length), (entity) => -counts[entity])
@@ -30,18 +34,21 @@ export async function outlookOf(
 ): Promise<Forecast> {
   const asking = askOptions(model, options, {});
   const { facts } = model;
+  const log = 'log' in model ? model.log : undefined;
+  const undirected = log?.directed === false;
   const bySubject: Forecast['bySubject'][number][] = [];
-  for (const subject of busiestSubjects(model)) {
+  for (const subject of busiestSubjects(facts, undirected)) {
     bySubject.push([subject, await model.predict({ subject, top: ANSWERS_EACH }, asking)]);
   }
   const recent = facts.slice(facts.factCount - Math.min(latest, MOST_RECENT));
   const bits = await model.surprise(recent, asking);
   const after = facts.times[facts.factCount - 1];
-  const period = 'log' in model ? model.log?.period : undefined;
+
   return {
     ...clock,
     after,
-    until: period && after + period,
+    until: log && after + log.period,
+    undirected,
     likeliest: await model.predict({ top: LISTED }, asking),
     bySubject,
     entityCount: facts.entityCount,

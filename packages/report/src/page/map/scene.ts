@@ -113,15 +113,11 @@ export function sceneMaker(view: View): (transform: ZoomTransform) => Scene {
         const text = shorten(world.data.ids[spot.node], Math.floor((1.7 * k) / CHARACTER_WIDTH));
         scene.labels.push({ x: spot.x, y: spot.y + dotRadius + 8, text });
       }
-      const letters = Math.floor((2 * r) / CHARACTER_WIDTH) - String(community).length - 1;
-      if (letters < 0) continue;
-      const name = letters >= 8 ? ` ${shorten(world.profile(community)?.name ?? '', letters)}` : '';
-      scene.labels.push({
-        x,
-        y: k >= SCALE.ids ? y - r : y,
-        text: `${community}${name}`,
-        community,
-      });
+      const letters = Math.floor((2 * r) / CHARACTER_WIDTH);
+      const [number, name] = [String(community), world.profile(community)?.name ?? ''];
+      const text = letters >= number.length + 3 + name.length ? `${number} · ${name}` : number;
+      if (letters < number.length) continue;
+      scene.labels.push({ x, y: k >= SCALE.ids ? y - r : y, text, community });
     }
     if (!chosen) return scene;
     const from = place(chosen);

@@ -21,7 +21,8 @@ export function Chip({ community, named }: { community: number; named?: boolean 
       onClick={() => select(cardOf({ community }))}
     >
       <Swatch community={community} />
-      <b>{community}</b> {named && <span>{name}</span>}
+      <b>{community}</b>
+      {named && ` · ${name}`}
     </button>
   );
 }

@@ -69,32 +69,34 @@ export function List<Row>(props: ListProps<Row>): VNode {
           onInput={(event) => setQuery(event.currentTarget.value)}
         />
       )}
-      <table aria-label={title}>
-        {hasHeader && (
-          <thead>
-            <tr>
-              {visible.map((column, at) => (
-                <th class={column.kind} aria-sort={order?.by === at ? direction : undefined}>
-                  {column.title && (
-                    <button type="button" onClick={() => sortBy(at)}>
-                      {column.title}
-                    </button>
-                  )}
-                </th>
-              ))}
-            </tr>
-          </thead>
-        )}
-        <tbody>
-          {found.slice(0, length).map((row) => (
-            <tr>
-              {visible.map(({ kind, show, value }) => (
-                <td class={kind}>{show ? show(row) : plain(value(row))}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <div class="rows">
+        <table aria-label={title}>
+          {hasHeader && (
+            <thead>
+              <tr>
+                {visible.map((column, at) => (
+                  <th class={column.kind} aria-sort={order?.by === at ? direction : undefined}>
+                    {column.title && (
+                      <button type="button" onClick={() => sortBy(at)}>
+                        {column.title}
+                      </button>
+                    )}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+          )}
+          <tbody>
+            {found.slice(0, length).map((row) => (
+              <tr>
+                {visible.map(({ kind, show, value }) => (
+                  <td class={kind}>{show ? show(row) : plain(value(row))}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
       <p class="tools">
         <span class="quiet" role="status">
           {found.length === 0 && 'None'}

@@ -10,10 +10,13 @@ import { Section } from '../parts/section.tsx';
 import { createSearch } from '../search.ts';
 import { select, useSelection } from '../selection.ts';
 
-const inOneLine = ({ subject, relation, object }: Happening) =>
-  [subject, relation, object].filter((part) => part !== undefined).join(' → ');
+const joinerOf = ({ relation }: Happening, { undirected }: Forecast) =>
+  relation ?? (undirected ? '–' : '→');
 
-/** One column on the page, and one for each part in the download. */
+const inOneLine = (happening: Happening, forecast: Forecast) =>
+  `${happening.subject} ${joinerOf(happening, forecast)} ${happening.object}`;
+
+/** The download has a column for each part. */
 function happeningColumns<Row extends Happening>(rows: readonly Row[]) {
   const parts = (['subject', 'relation', 'object'] as const).filter(
     (part) => part in (rows[0] ?? {}),
@@ -23,10 +26,10 @@ function happeningColumns<Row extends Happening>(rows: readonly Row[]) {
   );
 }
 
-function Event({ subject, relation, object }: Happening): VNode {
+function Event({ row, forecast }: { row: Happening; forecast: Forecast }): VNode {
   return (
     <span class="event">
-      <b>{subject}</b> {relation === undefined ? '→' : <i>{relation}</i>} <b>{object}</b>
+      <b>{row.subject}</b> {joinerOf(row, forecast)} <b>{row.object}</b>
     </span>
   );
 }
@@ -38,21 +41,21 @@ export function Predictions(props: {
 }): VNode {
   const { title, rows, forecast } = props;
   const evidence = ({ support }: Prediction) =>
-    support.map((fact) => `${formatTime(fact.time, forecast)}: ${inOneLine(fact)}`);
+    support.map((fact) => `${formatTime(fact.time, forecast)}: ${inOneLine(fact, forecast)}`);
   const seen = ({ occurrences }: Prediction) =>
     occurrences === 0 ? 'Never seen yet' : `Seen ${counted(occurrences, 'time')}`;
   return (
     <List<Prediction>
       title={title}
       rows={rows}
-      textOf={inOneLine}
+      textOf={(row) => inOneLine(row, forecast)}
       columns={[
         {
           title: 'Event',
-          value: inOneLine,
+          value: (row) => inOneLine(row, forecast),
           show: (row) => (
             <>
-              <Event {...row} />
+              <Event row={row} forecast={forecast} />
               <details class="evidence">
                 <summary>{seen(row)}</summary>
                 {evidence(row).map((text) => (
@@ -80,7 +83,7 @@ function EntityForecasts({ forecast }: { forecast: Forecast }): VNode {
   const [chosen, rows] = bySubject.find(([name]) => name === entity) ?? bySubject[0];
   const cut =
     names.length < entityCount
-      ? `This page has the ${formatCount(names.length)} busiest of ${formatCount(entityCount)}. For any other, run driftgraph forecast predict with --subject.`
+      ? `This page has the ${formatCount(names.length)} of ${formatCount(entityCount)} that were busiest lately. The command “forecast predict” answers for any other.`
       : undefined;
   const pick = (name: string) => select({ entity: name });
   return (
@@ -131,9 +134,13 @@ export function ForecastSections({ forecast }: { forecast: Forecast }): VNode {
         <List<Forecast['surprising'][number]>
           title="Most surprising lately"
           rows={surprising}
-          textOf={inOneLine}
+          textOf={(row) => inOneLine(row, forecast)}
           columns={[
-            { title: 'Event', value: inOneLine, show: (row) => <Event {...row} /> },
+            {
+              title: 'Event',
+              value: (row) => inOneLine(row, forecast),
+              show: (row) => <Event row={row} forecast={forecast} />,
+            },
             ...happeningColumns(surprising),
             {
               title: 'Time',

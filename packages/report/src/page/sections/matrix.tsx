@@ -12,7 +12,7 @@ import { Section } from '../parts/section.tsx';
 import { cardOf, select } from '../selection.ts';
 import { useWorld, type World } from '../world.ts';
 
-const MOST_ROWS = 20;
+const MOST_ROWS = 16;
 const [CELL_WIDTH, CELL_HEIGHT, TOP] = [36, 24, 20];
 
 /** For each other community: its share of the weight at this one's members, or that they sent. */
@@ -52,7 +52,8 @@ export function MatrixSection(): VNode | false {
         <g transform={`translate(0 ${TOP + CELL_HEIGHT * row})`}>
           <circle cx={5} cy={CELL_HEIGHT / 2} r={5} fill={world.colour(id)} />
           <text x={15} y={16}>
-            {id} {letters > 12 && shorten(name, letters - 3)}
+            {id}
+            {letters > 12 && ` · ${shorten(name, letters - 4)}`}
           </text>
           {shown.map((other, column) => {
             const share = shares.get(other.id) || 0;
