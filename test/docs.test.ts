@@ -55,6 +55,7 @@ function readersProject() {
   mkdirSync(scope, { recursive: true });
   for (const name of PACKAGES)
     symlinkSync(join(ROOT, 'packages', name), join(scope, name), 'junction');
+  symlinkSync(join(ROOT, 'node_modules/graphology'), join(scope, '../graphology'), 'junction');
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   writeFileSync(join(folder, 'calls.csv'), callsTable());
   copyFileSync(join(ROOT, 'examples/backbones/dot-product.js'), join(folder, 'my-backbone.js'));

@@ -96,12 +96,14 @@ testInBrowser(
     );
     const { predictions } = await runPredict(out, { top: 50, threads: 1 });
     expect((await downloadRows(page, 'Likeliest next')).map((row) => row.slice(1, 5))).toEqual(
-      predictions.map(({ subject, relation, object, chance }) => [
-        subject,
-        relation,
-        object,
-        `${+chance.toFixed(4)}`,
-      ]),
+      predictions
+        .toSorted((a, b) => b.chance - a.chance)
+        .map(({ subject, relation, object, chance }) => [
+          subject,
+          relation,
+          object,
+          `${+chance.toFixed(4)}`,
+        ]),
     );
     await runExport(out, { out: exported, threads: 1 });
     const last = (await rowsOf(exported, 'memberships.csv')).filter(([time]) => time === '24');

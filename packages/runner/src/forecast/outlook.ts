@@ -1,3 +1,4 @@
+import type { Question } from '@driftgraph/forecast';
 import type { Clock, Forecast } from '@driftgraph/report';
 import type { Facts } from '@driftgraph/temporal-graph';
 import { range, sort } from 'd3-array';
@@ -36,9 +37,11 @@ export async function outlookOf(
   const { facts } = model;
   const log = 'log' in model ? model.log : undefined;
   const undirected = log?.directed === false;
+  const likeliest = async (question: Question) =>
+    sort(await model.predict(question, asking), ({ chance }) => -chance);
   const bySubject: Forecast['bySubject'][number][] = [];
   for (const subject of busiestSubjects(facts, undirected)) {
-    bySubject.push([subject, await model.predict({ subject, top: ANSWERS_EACH }, asking)]);
+    bySubject.push([subject, await likeliest({ subject, top: ANSWERS_EACH })]);
   }
   const recent = facts.slice(facts.factCount - Math.min(latest, MOST_RECENT));
   const bits = await model.surprise(recent, asking);
@@ -49,7 +52,7 @@ export async function outlookOf(
     after,
     until: log && after + log.period,
     undirected,
-    likeliest: await model.predict({ top: LISTED }, asking),
+    likeliest: await likeliest({ top: LISTED }),
     bySubject,
     entityCount: facts.entityCount,
     recentCount: recent.factCount,

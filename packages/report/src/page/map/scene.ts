@@ -7,7 +7,7 @@ import type { World } from '../world.ts';
 import type { Disc } from './discs.ts';
 
 /** Pixels to a unit at which nodes are drawn, and at which they are labelled. */
-export const SCALE: { dots: number; ids: number } = { dots: 3, ids: 24 };
+export const SCALE: { dots: number; ids: number } = { dots: 2, ids: 24 };
 const DOT_RADIUS = 0.62;
 const MOST_LINES = 12;
 
@@ -113,11 +113,14 @@ export function sceneMaker(view: View): (transform: ZoomTransform) => Scene {
         const text = shorten(world.data.ids[spot.node], Math.floor((1.7 * k) / CHARACTER_WIDTH));
         scene.labels.push({ x: spot.x, y: spot.y + dotRadius + 8, text });
       }
-      const letters = Math.floor((2 * r) / CHARACTER_WIDTH);
-      const [number, name] = [String(community), world.profile(community)?.name ?? ''];
-      const text = letters >= number.length + 3 + name.length ? `${number} · ${name}` : number;
-      if (letters < number.length) continue;
-      scene.labels.push({ x, y: k >= SCALE.ids ? y - r : y, text, community });
+      const { name = '', label, leaders = [] } = world.profile(community) ?? {};
+      const names = label === undefined ? [name, `${leaders[0]}, …`] : [name];
+      const text = [...names.map((each) => `${community} · ${each}`), String(community)].find(
+        ({ length }) => length * CHARACTER_WIDTH <= 2 * r,
+      );
+      // The middle is left free for the busiest members.
+      const lift = k >= SCALE.ids ? r : r > 30 ? 0.4 * r : 0;
+      if (text) scene.labels.push({ x, y: y - lift, text, community });
     }
     if (!chosen) return scene;
     const from = place(chosen);
