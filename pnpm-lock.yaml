@@ -23,6 +23,9 @@ importers:
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      graphology:
+        specifier: ^0.26.0
+        version: 0.26.0(graphology-types@0.24.8)
       publint:
         specifier: ^0.3.25
         version: 0.3.25
@@ -102,6 +105,9 @@ importers:
       mathjs:
         specifier: ^15.3.0
         version: 15.3.0
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
 
   examples:
     dependencies:
