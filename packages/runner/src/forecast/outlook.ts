@@ -1,7 +1,7 @@
 import type { Question } from '@driftgraph/forecast';
 import type { Clock, Forecast } from '@driftgraph/report';
 import type { Facts } from '@driftgraph/temporal-graph';
-import { range, sort } from 'd3-array';
+
 import { type AnyForecaster, askOptions, type ForecasterOptions } from './saved-forecaster.ts';
 
 const LISTED = 50;
@@ -12,6 +12,9 @@ const SUBJECTS = { least: 20, most: 1000 };
 const HALF_LIVES = 20;
 const MOST_RECENT = 2000;
 
+const greatestFirst = (values: Float64Array) =>
+  [...values.keys()].sort((a, b) => values[b] - values[a]);
+
 /** An event counts for more the later it is, as those who have fallen silent have little to come. */
 function busiestSubjects(facts: Facts, undirected: boolean): string[] {
   const counts = new Float64Array(facts.entityCount);
@@ -21,7 +24,7 @@ function busiestSubjects(facts: Facts, undirected: boolean): string[] {
     });
   }
   const wanted = Math.max(SUBJECTS.least, facts.factCount / FACTS_PER_SUBJECT);
-  return sort(range(counts.length), (entity) => -counts[entity])
+  return greatestFirst(counts)
     .slice(0, Math.min(SUBJECTS.most, wanted))
     .map((entity) => facts.entityNames[entity]);
 }
@@ -38,7 +41,7 @@ export async function outlookOf(
   const log = 'log' in model ? model.log : undefined;
   const undirected = log?.directed === false;
   const likeliest = async (question: Question) =>
-    sort(await model.predict(question, asking), ({ chance }) => -chance);
+    (await model.predict(question, asking)).sort((a, b) => b.chance - a.chance);
   const bySubject: Forecast['bySubject'][number][] = [];
   for (const subject of busiestSubjects(facts, undirected)) {
     bySubject.push([subject, await likeliest({ subject, top: ANSWERS_EACH })]);
@@ -56,7 +59,7 @@ export async function outlookOf(
     bySubject,
     entityCount: facts.entityCount,
     recentCount: recent.factCount,
-    surprising: sort(range(bits.length), (row) => -bits[row])
+    surprising: greatestFirst(bits)
       .slice(0, LISTED)
       .map((row) => ({
         subject: recent.entityNames[recent.subjects[row]],
