@@ -215,10 +215,16 @@ importers:
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../temporal-graph
+      d3-array:
+        specifier: ^3.2.5
+        version: 3.2.5
     devDependencies:
       '@driftgraph/datasets':
         specifier: workspace:^
         version: link:../datasets
+      '@types/d3-array':
+        specifier: ^3.2.2
+        version: 3.2.2
 
   packages/core:
     dependencies:
@@ -599,6 +605,9 @@ importers:
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../temporal-graph
+      luxon:
+        specifier: ^3.7.2
+        version: 3.7.2
     devDependencies:
       '@driftgraph/datasets':
         specifier: workspace:^
@@ -609,6 +618,9 @@ importers:
       '@driftgraph/htne':
         specifier: workspace:^
         version: link:../htne
+      '@types/luxon':
+        specifier: ^3.7.6
+        version: 3.7.6
 
   packages/tgn:
     dependencies:
@@ -1362,6 +1374,9 @@ packages:
 
   '@types/long@4.0.2':
     resolution: {integrity: sha512-MqTGEo5bj5t157U6fA/BiDynNkn0YknVdh48CMPkTSpFTVmvao5UQmm7uEF6xBEo7qIMAlY/JSleYaE6VOdpaA==}
+
+  '@types/luxon@3.7.6':
+    resolution: {integrity: sha512-6KSjliQAXK8ZLgFQO4B7iE4Rpf/B3rItzCFuXezBY/XIAGxOdLd7vRNK9/StRPwiS/yJsVbB7HKpW46B8tcEuQ==}
 
   '@types/node@12.20.55':
     resolution: {integrity: sha512-J8xLz7q2OFulZ2cyGTLE1TbbZcjpno7FaN6zdJNrgAdrJ+DZzh/uFR6YrTb4C+nXakvud8Q4+rbhoIWlYQbUFQ==}
@@ -3069,6 +3084,8 @@ snapshots:
   '@types/jsesc@2.5.1': {}
 
   '@types/long@4.0.2': {}
+
+  '@types/luxon@3.7.6': {}
 
   '@types/node@12.20.55': {}
 

@@ -8,3 +8,8 @@ export { partsOf, straysOf } from './blocks/survey.ts';
 export { updateCommunities } from './blocks/update-communities.ts';
 export { centresOf } from './points/centres.ts';
 export { type WeighedChange, withConfidence } from './tracking/change-confidence.ts';
+export { filterWindows } from './tracking/filter.ts';
+export type { Memory as CausalMemory } from './tracking/recent-fit.ts';
+export { renameResults, widenResult } from './tracking/rename-results.ts';
+export { smoothWindows } from './tracking/smooth.ts';
+export type { Window, WindowResult } from './tracking/window.ts';

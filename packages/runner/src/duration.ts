@@ -18,6 +18,6 @@ export function parseDuration(duration: string | number): number {
     /^(\d*\.?\d+(?:e[+-]?\d+)?) ?(|[sSmhHdDwW]|min)$/.exec(duration.trim()) ?? [];
   if (Number(count) > 0) return Number(count) * SECONDS[unit.toLowerCase()];
   throw new InputError(
-    `"${duration}" is not a length of time. Give a number above 0, bare or with s, m, h, d or w, such as 7d.`,
+    `"${duration}" is not a length of time. Give a number above 0, bare or with s, m, h, d or w, such as 7d. track takes mo and y too.`,
   );
 }

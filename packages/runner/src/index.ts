@@ -18,5 +18,7 @@ export { claimRunFolder, type OutputOptions } from './run-folder.ts';
 export { type SampleOptions, type SampleSummary, writeSample } from './sample.ts';
 export { type LoadOptions, loadModel, saveModel } from './saved-model.ts';
 export { type Scores, scoreFiles } from './score.ts';
-export { runTrack, type TrackRunOptions, type TrackSummary } from './track.ts';
+export { runTrack, type TrackRunOptions } from './track.ts';
+export type { TrackSummary } from './track-summary.ts';
+export type { TrackUpdateSummary } from './track-update.ts';
 export { runUpdate, type UpdateRunOptions, type UpdateRunSummary } from './update.ts';

@@ -1,92 +1,109 @@
-import type { Chart, Report } from '@driftgraph/report';
-import type { FileContent } from '@driftgraph/store';
-import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import type { Stopwatch } from '@driftgraph/core';
+import { encodeModelFile } from '@driftgraph/store';
 import type { CommunityTimeline } from '@driftgraph/tgc';
-import { REPORT_FILE, scoreTables } from './reports.ts';
-import { tableInPieces } from './table-pieces.ts';
-import type { TrackRunOptions, TrackSummary } from './track.ts';
+import { loadCalendar } from '@driftgraph/tgc/internal';
+import { CHANGE_COLUMNS, CHANGES_FILE, changeCells } from './change-table.ts';
+import { hasDates, REPORT_FILE, renderPage } from './reports.ts';
+import { MODEL_FILE, type RunFolder } from './run-folder.ts';
+import type { ModelOrigin } from './saved-model.ts';
+import { timelineFileOf } from './saved-timeline.ts';
+import { rounded, tableInPieces } from './table-pieces.ts';
+import { trackReport } from './track-report.ts';
+import { type DateFormat, summariseTimeline, type TrackSummary } from './track-summary.ts';
 
 const TIMELINE_FILE = 'timeline.csv';
-const CHANGES_FILE = 'changes.csv';
-export const TRACK_FILES: string[] = [TIMELINE_FILE, CHANGES_FILE, REPORT_FILE];
+export const TRACK_FILES: string[] = [TIMELINE_FILE, CHANGES_FILE, REPORT_FILE, MODEL_FILE];
 
-function* timelineTable({ ids }: TemporalGraph, { windows }: CommunityTimeline): Generator<string> {
-  for (const [window, { start, end, assignments }] of windows.entries()) {
+function* timelineTable(
+  { graph: { ids }, windows }: CommunityTimeline,
+  format: DateFormat,
+): Generator<string> {
+  const header = [
+    'window',
+    'start',
+    'end',
+    'node',
+    'cluster',
+    ...(format ? ['start_date', 'end_date'] : []),
+    'confidence',
+  ];
+  for (const [window, { start, end, assignments, confidence }] of windows.entries()) {
     const listed = assignments.map((_, node) => node).filter((node) => assignments[node] >= 0);
-    const pieces = tableInPieces(
-      ['window', 'start', 'end', 'node', 'cluster'],
-      listed.length,
-      (row) => [window, start, end, ids[listed[row]], assignments[listed[row]]],
-    );
+    const dates = format ? [format(start), format(end)] : [];
+    const pieces = tableInPieces(header, listed.length, (row) => {
+      const node = listed[row];
+      return [
+        window,
+        start,
+        end,
+        ids[node],
+        assignments[node],
+        ...dates,
+        rounded(confidence[node]),
+      ];
+    });
     // Only the first window keeps the header.
     if (window > 0) pieces.next();
     yield* pieces;
   }
 }
 
-function changeTable({ ids }: TemporalGraph, { windows, changes }: CommunityTimeline) {
-  const header = ['window', 'start', 'change', 'node', 'from', 'to', 'size'];
+function changeTable({ graph, windows, changes }: CommunityTimeline, format: DateFormat) {
+  const header = [
+    'window',
+    'start',
+    ...CHANGE_COLUMNS,
+    ...(format ? ['start_date'] : []),
+    'confidence',
+  ];
+  const dates = windows.map(({ start }) => (format ? [format(start)] : []));
   return tableInPieces(header, changes.length, (row) => {
-    const { window, kind, node, from, to, size } = changes[row];
-    const id = node === undefined ? '' : ids[node];
-    return [window, windows[window].start, kind, id, from.join(' '), to.join(' '), size];
+    const { window, confidence } = changes[row];
+    return [
+      window,
+      windows[window].start,
+      ...changeCells(changes[row], graph.ids),
+      ...dates[window],
+      rounded(confidence),
+    ];
   });
 }
 
-export function trackFiles(
-  graph: TemporalGraph,
-  timeline: CommunityTimeline,
-  page: string,
-): Record<string, FileContent> {
-  return {
-    [TIMELINE_FILE]: timelineTable(graph, timeline),
-    [CHANGES_FILE]: changeTable(graph, timeline),
-    [REPORT_FILE]: page,
-  };
+interface TrackRun {
+  readonly path: string;
+  readonly options: object;
+  readonly origin: ModelOrigin;
+  readonly labels?: Map<string, string>;
+  readonly stopwatch: Stopwatch;
+  readonly folder?: RunFolder;
 }
 
-function windowChart(title: string, x: number[], y: number[]): Chart {
-  return { kind: 'line', title, x: { label: 'Window' }, series: [{ name: title, x, y }] };
-}
-
-export function trackReport(
-  graph: TemporalGraph,
+/** Sums up a timeline, and writes its files if the run has a folder. */
+export async function finishTrackRun(
   timeline: CommunityTimeline,
-  summary: Omit<TrackSummary, 'seconds'>,
-  { causal }: TrackRunOptions,
-): Omit<Report, 'title'> {
-  const { byWindow, metrics, dates } = summary;
-  const scored = metrics?.windows ?? [];
-  const charts = [
-    windowChart(
-      'Clusters in each window',
-      [...byWindow.keys()],
-      byWindow.map(({ clusters }) => clusters),
-    ),
-    windowChart(
-      'Changes in each window',
-      [...byWindow.keys()],
-      byWindow.map(({ changes }) => changes),
-    ),
-    windowChart(
-      'NMI in each window',
-      scored.map(({ window }) => window),
-      scored.map(({ nmi }) => nmi),
-    ),
-  ];
-  return {
-    subtitle: `Communities through time${causal ? ', each window from earlier events only' : ''}`,
-    figures: {
-      Nodes: summary.nodes,
-      Events: summary.events,
-      Windows: summary.windows,
-      Clusters: summary.clusters,
-      Merges: summary.merges,
-      Splits: summary.splits,
-      Moves: summary.moves,
-    },
-    clustering: { graph, result: timeline, dates },
-    charts: charts.filter(({ series }) => series[0].y.length > 1),
-    tables: scoreTables(metrics),
-  };
+  { path, options, origin, labels, stopwatch, folder }: TrackRun,
+): Promise<TrackSummary> {
+  const calendar = hasDates(timeline.graph, origin.layout) ? await loadCalendar() : undefined;
+  const format =
+    calendar && ((time: number) => calendar.formatMoment(time, timeline.settings.timeZone));
+  const summary = summariseTimeline(timeline, format, labels);
+  if (folder) {
+    const page = await stopwatch.time('report', () =>
+      renderPage(path, trackReport(timeline, summary)),
+    );
+    const files = {
+      [TIMELINE_FILE]: timelineTable(timeline, format),
+      [CHANGES_FILE]: changeTable(timeline, format),
+      [REPORT_FILE]: page,
+      [MODEL_FILE]: encodeModelFile(timelineFileOf(timeline, origin)),
+    };
+    const record = {
+      command: 'track',
+      input: path,
+      options,
+      results: { ...summary, seconds: stopwatch.seconds },
+    };
+    await stopwatch.time('writing', () => folder.write(files, record));
+  }
+  return { ...summary, seconds: stopwatch.seconds };
 }

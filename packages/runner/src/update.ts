@@ -1,23 +1,22 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, pickOptions, Stopwatch } from '@driftgraph/core';
-import { type EventOptions, sidesOverlap } from '@driftgraph/datasets';
-import { mergeGraphs, type TemporalGraph } from '@driftgraph/temporal-graph';
+import type { EventOptions } from '@driftgraph/datasets';
 import type { TgcModel, UpdateOptions, UpdateSummary } from '@driftgraph/tgc';
 import { UPDATE_OPTIONS } from '@driftgraph/tgc/internal';
 import { CHANGE_COLUMNS, CHANGES_FILE, changeCells } from './change-table.ts';
 import { clusterFileNames, clusterFiles, SOFT_FILE } from './cluster-results.ts';
-import { readEventFile } from './event-file.ts';
 import { withFolderLock } from './folder-lock.ts';
 import { type ForecastUpdateSummary, isForecastRun, runForecastUpdate } from './forecast/update.ts';
+import { checkUnchanged, readLaterEvents } from './later-events.ts';
 import { type ModelSummary, summariseModel } from './model-summary.ts';
 import { type NodeFileOptions, readLabelsFor, withFeatures } from './node-files.ts';
 import { reportFiles, updateReport } from './reports.ts';
 import type { RunContext } from './run-context.ts';
-import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions } from './run-folder.ts';
-import { readWithLayout } from './saved-layout.ts';
+import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions, readRecord } from './run-folder.ts';
 import { openModel } from './saved-model.ts';
 import { rounded, tableInPieces } from './table-pieces.ts';
+import { type TrackUpdateSummary, updateTrack } from './track-update.ts';
 
 export interface UpdateRunOptions
   extends Omit<UpdateOptions, keyof RunContext>,
@@ -34,21 +33,6 @@ export interface UpdateRunOptions
 
 export interface UpdateRunSummary extends ModelSummary, UpdateSummary {
   seconds: Record<string, number>;
-}
-
-function checkUnchanged(name: string, fitted: unknown, given: unknown): void {
-  if (given === undefined || given === fitted) return;
-  throw new InputError(
-    `The model was fitted with ${name} ${fitted}, which an update cannot change.`,
-  );
-}
-
-/** In one file, a user and an item with the same id would have been named apart. */
-function checkSidesApart(path: string, known: TemporalGraph, more: TemporalGraph): void {
-  if (sidesOverlap(known) || !sidesOverlap(mergeGraphs(known, more).graph)) return;
-  throw new InputError(
-    `With ${path}, a user and an item have the same id, as none had in the model. Cluster again with --two-sided to keep them apart, or pass --no-two-sided to make them one node.`,
-  );
 }
 
 function changeTable({ graph, changes }: TgcModel) {
@@ -81,22 +65,12 @@ async function updateClusters(
     );
   }
   checkUnchanged('preset', model.settings.preset, options.preset);
-  checkUnchanged('directed', model.graph.directed, options.directed);
-  checkUnchanged('twoSided', origin.layout?.twoSided ?? options.twoSided, options.twoSided);
 
   const { onNote, onProgress, signal } = context;
-  const loaded = await stopwatch.time('reading', () =>
-    readWithLayout(
-      (file, read) => readEventFile(file, read, context),
-      path,
-      origin.layout,
-      options,
-    ),
+  const more = await stopwatch.time('reading', () =>
+    readLaterEvents(path, model.graph, origin.layout, options, context),
   );
-  if (origin.layout?.first?.sidesApart && options.twoSided === undefined) {
-    checkSidesApart(path, model.graph, loaded.graph);
-  }
-  const newIds = loaded.graph.ids.filter((id) => model.graph.indexOf(id) < 0);
+  const newIds = more.ids.filter((id) => model.graph.indexOf(id) < 0);
   const labels = await readLabelsFor(model.graph.ids.concat(newIds), options, context);
   if (model.graph.nodeFeatures && newIds.length > 0 && options.features === undefined) {
     throw new InputError(
@@ -108,8 +82,8 @@ async function updateClusters(
     onNote?.(`The model keeps no node features, so ${options.features} is not used.`);
   }
   const graph = usesFeatures
-    ? await withFeatures(loaded.graph, options, context, origin.featureNames)
-    : loaded.graph;
+    ? await withFeatures(more, options, context, origin.featureNames)
+    : more;
 
   const changes = await model.update(graph, {
     ...pickOptions(options as UpdateOptions, UPDATE_OPTIONS),
@@ -142,16 +116,14 @@ export async function runUpdate(
   path: string,
   options: UpdateRunOptions = {},
   context: RunContext = {},
-): Promise<UpdateRunSummary | ForecastUpdateSummary> {
+): Promise<UpdateRunSummary | TrackUpdateSummary | ForecastUpdateSummary> {
   if (!statSync(runPath, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`There is no folder ${runPath}. Give the --out of an earlier run.`);
   }
-  const update = async () =>
-    ((await isForecastRun(runPath)) ? runForecastUpdate : updateClusters)(
-      runPath,
-      path,
-      options,
-      context,
-    );
+  const update = async () => {
+    if (await isForecastRun(runPath)) return runForecastUpdate(runPath, path, options, context);
+    const isTrackRun = (await readRecord(runPath))?.command === 'track';
+    return (isTrackRun ? updateTrack : updateClusters)(runPath, path, options, context);
+  };
   return options.out === undefined ? withFolderLock(runPath, context, update) : update();
 }

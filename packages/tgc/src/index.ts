@@ -5,11 +5,13 @@ export { ClusteringObjective, type LossSettings } from './objective.ts';
 export type { TgcOptions } from './options.ts';
 export type { TgcSettings } from './settings.ts';
 export type { TgcSnapshot } from './snapshot.ts';
+export type { TimelineSnapshot, TrackSettings } from './timeline-parts.ts';
 export {
   type CommunityTimeline,
+  restoreTimeline,
   type TrackedChange,
   type TrackedWindow,
   type TrackOptions,
   trackCommunities,
-} from './tracking/track-communities.ts';
+} from './track.ts';
 export type { UpdateOptions, UpdateSummary } from './update.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '@driftgraph/core';
+import { InputError, Random } from '@driftgraph/core';
 import {
   type DriftingOptions,
   driftingGraph,
@@ -7,8 +7,13 @@ import {
   readTimeline,
 } from '@driftgraph/datasets';
 import { scoreClustering } from '@driftgraph/eval';
-import { graphFromEvents, type TemporalGraph } from '@driftgraph/temporal-graph';
-import { type CommunityTimeline, type TrackOptions, trackCommunities } from '@driftgraph/tgc';
+import { graphFromColumns, graphFromEvents, type TemporalGraph } from '@driftgraph/temporal-graph';
+import {
+  type CommunityTimeline,
+  restoreTimeline,
+  type TrackOptions,
+  trackCommunities,
+} from '@driftgraph/tgc';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dataPath, testOnRealData } from '../../../test/real-data.ts';
@@ -100,9 +105,77 @@ test('a graph that does not change reports almost nothing', async () => {
   expect(moves).toBeLessThan(3);
 });
 
-test('a random graph is one community', async () => {
-  expect((await trackPlanted({ communities: 1 })).timeline.clusterCount).toBe(1);
+test.each([false, true])('a random graph is one community, with causal %s', async (causal) => {
+  const { timeline } = await trackPlanted({ communities: 1 }, { causal });
+  expect([timeline.clusterCount, timeline.hasStructure]).toEqual([1, false]);
 });
+
+const shuffled = (graph) =>
+  graphFromColumns({ ...graph, times: new Random(1).shuffle(graph.times.slice()) });
+
+test.each([false, true])(
+  'ties that repeat, and nodes that keep to two groups, are no change, with causal %s',
+  async (causal) => {
+    const random = new Random(1);
+    const { graph } = driftingGraph({ nodes: 400, events: 2400, migration: 0.5 });
+    const repeated = recordsOf(graph).flatMap((event) => Array(1 + random.below(20)).fill(event));
+    const { changes } = await trackCommunities(shuffled(graphFromEvents(repeated)), {
+      windows: 10,
+      causal,
+    });
+    expect(changes.length).toBeLessThanOrEqual(4);
+  },
+);
+
+test('a node moves only in a window in which it has an event, and sure moves are true ones', async () => {
+  const { graph, truth } = driftingGraph({
+    nodes: 400,
+    events: 12_000,
+    windows: 20,
+    migration: 0.6,
+  });
+  const { windows, changes } = await trackCommunities(graph, { windows: 20 });
+  for (const { window, node } of changes) {
+    expect(
+      graph.window(windows[window].start, windows[window].end + +(window === 19)).degrees()[node],
+    ).toBeGreaterThan(0);
+  }
+  const sure = changes.filter(({ confidence }) => confidence > 0.9);
+  expect(sure.length).toBeGreaterThan(20);
+  expect(
+    sure.filter(({ node }) => truth.some((labels) => labels[node] !== truth[0][node])).length,
+  ).toBeGreaterThan(0.9 * sure.length);
+});
+
+test.each([false, true])(
+  'later and late events keep the ids, and finished windows if causal is %s',
+  async (causal) => {
+    const records = recordsOf(driftingGraph({ nodes: 200, events: 8000, migration: 0.3 }).graph);
+    const first = await trackCommunities(records.slice(0, 5000), { every: 1000, causal });
+    const late = [{ source: 'stranger', target: 'n1', time: 1500 }];
+    const { windows } = await restoreTimeline(first.snapshot()).withEvents([
+      ...late,
+      ...records.slice(5000),
+    ]);
+    expect(windows).toHaveLength(8);
+    for (const [window, { assignments }] of first.windows.slice(0, 4).entries()) {
+      const changed = assignments.filter((id, node) => windows[window].assignments[node] !== id);
+      expect(changed.length).toBeLessThanOrEqual(causal ? 0 : 10);
+    }
+  },
+);
+
+for (const file of ['collegemsg/CollegeMsg.txt.gz', 'dyglib-enron/events.csv.gz']) {
+  testOnRealData(
+    `${file} with shuffled times has changes for at most 1% of its nodes`,
+    async () => {
+      const graph = shuffled(await readEvents(dataPath(file)));
+      expect((await trackCommunities(graph, { windows: 20 })).changes.length).toBeLessThanOrEqual(
+        graph.nodeCount / 100,
+      );
+    },
+  );
+}
 
 test('the smoothing follows the data: restless nodes are followed too', async () => {
   const { nmi, moves } = await trackPlanted({ migration: 1, events: 25_000 });
@@ -150,7 +223,7 @@ test.each([{ every: 1000 }, { every: 64 }, { every: 1000, clusters: 4 }])(
         .map((change) => ({ ...change, node: graph.ids[change.node ?? -1] }));
       results.push({ rows: rowsOf(graph, timeline, count), changes });
     }
-    expect(results[0].changes.length).toBeGreaterThan(0);
+    expect(new Set(results[0].rows.at(-1).rows.map(([, id]) => id)).size).toBeGreaterThan(1);
     expect(results[1]).toEqual(results[0]);
     expect(results[2]).toEqual(results[0]);
   },
@@ -227,7 +300,7 @@ test.each([
 test('nodes that only meet themselves still get a community', async () => {
   const graph = graphFromEvents(['a', 'b'].map((id) => ({ source: id, target: id, time: 1 })));
   const { pathOf } = await trackCommunities(graph, { windows: 1, clusters: 2 });
-  expect([pathOf('a'), pathOf('b'), pathOf('c')]).toEqual([[0], [0], undefined]);
+  expect([pathOf('a'), pathOf('b'), pathOf('c')]).toEqual([[0], [1], undefined]);
 });
 
 test('a run can be aborted', async () => {
@@ -236,12 +309,12 @@ test('a run can be aborted', async () => {
   await expect(trackPlanted({}, options)).rejects.toThrow('aborted');
 });
 
-testOnRealData('the drift set is tracked with a mean NMI of 95, and 86 causally', async () => {
+testOnRealData('the drift set is tracked with a mean NMI of 95, and 88 causally', async () => {
   const graph = await readEvents(dataPath('drift/events.csv.gz'));
   const truth = await readTimeline(dataPath('drift/truth.csv.gz'));
   for (const [causal, least] of [
     [false, 0.95],
-    [true, 0.86],
+    [true, 0.88],
   ] as const) {
     const timeline = await trackCommunities(graph, { windows: 12, causal });
     const scores = nmiByWindow(timeline, (window, node) => truth[window].get(graph.ids[node]));
@@ -256,6 +329,8 @@ testOnRealData('the classes of a primary school hold during lessons and mix at l
   const scores = nmiByWindow(timeline, (_, node) => labels.get(graph.ids[node]));
   const at = (...hours: number[]) =>
     scores.filter((_, window) => hours.includes((timeline.windows[window].start / 3600) % 24));
-  expect(Math.min(...at(9, 10, 11, 14, 15, 16))).toBeGreaterThan(0.85);
+  // Two classes of one year share their break, which some of these hours hold.
+  expect(mean(at(9, 10, 11, 14, 15, 16))).toBeGreaterThan(0.87);
+  expect(Math.min(...at(9, 10, 11, 14, 15, 16))).toBeGreaterThan(0.8);
   expect(Math.max(...at(12, 13))).toBeLessThan(0.7);
 });

@@ -5,6 +5,7 @@ import { type CommonFlags, defineCommand, perform } from '../command.ts';
 import { addReadingFlags, addResultFlags, addTrainingFlags } from '../flags.ts';
 import { describeForecastUpdate } from '../forecast-text.ts';
 import { describeModel } from '../model-text.ts';
+import { describeTimeline } from '../track-text.ts';
 
 export function addUpdate(program: Command): void {
   const command = defineCommand(
@@ -16,7 +17,7 @@ export function addUpdate(program: Command): void {
   )
     .argument(
       '<dir>',
-      'the folder of a cluster or forecast train run, which changes in place unless --out is given',
+      'the folder of a cluster, track or forecast train run, which changes in place unless --out is given',
     )
     .argument('<events>', 'new events, laid out as the first ones were')
     .option('--backbone <module>', 'your own backbone, if the model was fitted with one');
@@ -30,6 +31,8 @@ export function addUpdate(program: Command): void {
           formatCount,
         );
         const changes = `New events: ${newEvents}. New nodes: ${newNodes}. Nodes that changed cluster: ${moved}.`;
+        if ('byWindow' in json)
+          return { json, text: `${changes}\n\n${describeTimeline(json, flags.out ?? dir)}` };
         const text = `${changes}\n\n${describeModel(json)}\n\nThe results are in ${flags.out ?? dir}.`;
         return { json, text };
       }),

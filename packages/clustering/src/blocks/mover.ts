@@ -96,6 +96,21 @@ export class Mover {
     return drawn;
   }
 
+  /** The entropy of the lifted node's posterior, after `draw`. */
+  entropy(): number {
+    const { scores, tally, model } = this;
+    let entropy = 0;
+    for (let i = 0; i < tally.count; i++) {
+      if (scores[i] === 0) continue;
+      entropy -= scores[i] * Math.log(scores[i]);
+      // A stranger's share is spread over as many blocks as it stands for.
+      const isStranger = i > 0 && tally.sums[tally.blocks[i]] === Number.EPSILON;
+      if (isStranger)
+        entropy += scores[i] * Math.log(model.labels.length / (model.sizes[tally.blocks[i]] + 1));
+    }
+    return entropy;
+  }
+
   /** Puts the lifted node into the choice at this place. */
   place(node: number, choice: number): void {
     const block = this.tally.blocks[choice];

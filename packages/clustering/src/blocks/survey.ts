@@ -4,10 +4,10 @@ import { connectedComponents } from '@driftgraph/temporal-graph';
 import { BlockModel } from './block-model.ts';
 import { dispersionOf } from './dispersion.ts';
 import { divide } from './divide.ts';
+import { findBlocks } from './faint-blocks.ts';
 import { subnetworksOf } from './network.ts';
 import { numberBySize, type Partition, range, restrict, sizesOf } from './partition.ts';
 import { type Descriptions, selectDescriptions } from './sampling.ts';
-import { searchBlocks } from './search.ts';
 import type { Work } from './work.ts';
 
 /** A network with the blocks that save the most, from which every level is made. */
@@ -27,7 +27,7 @@ export function straysOf(parts: Partition): { parts: number; nodes: number } {
 
 export function* surveyNetwork(network: StaticGraph, random: Random): Work<Survey> {
   const parts = partsOf(network);
-  const blocks = yield* divide(network, parts, (part) => searchBlocks(part, random));
+  const blocks = yield* divide(network, parts, (part) => findBlocks(part, random));
   return { network, parts, blocks };
 }
 

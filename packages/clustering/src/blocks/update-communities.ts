@@ -5,6 +5,7 @@ import { type MergedGraph, staticGraph } from '@driftgraph/temporal-graph';
 import { idsFor, keepIds } from '../tracking/keep-ids.ts';
 import { type Communities, communitiesOf, describeLevels } from './communities.ts';
 import { dispersionOf } from './dispersion.ts';
+import { isFaint } from './faint-blocks.ts';
 import { type CommunityOptions, findCommunities } from './find-communities.ts';
 import { followLevels } from './follow-levels.ts';
 import { restructure, settleSome } from './mend.ts';
@@ -56,7 +57,9 @@ function* mend(
   const labels = new Int32Array(nodeCount).fill(-1);
   labels.set(known.labels);
   let blocks = placeNewcomers(network, { labels, count: known.count });
-  if (before.savesMost)
+  const saving = (before.levels[before.level].saving * network.offsets[nodeCount]) / 2;
+  // The saving alone would merge faint blocks away.
+  if (before.savesMost && !(before.hasStructure && isFaint(saving, known.labels.length)))
     blocks = keepIds(known, yield* restructure(network, blocks, news, dispersion, random));
 
   const isStray = wholeParts(parts, blocks);
@@ -160,7 +163,11 @@ export async function updateCommunities(
     embedding: await embed?.(),
   });
   const [had, has] = [mended, found].map(({ levels, level }) => levels[level].saving);
-  if (found.savesMost !== mended.savesMost || has - had > LUCK * Math.abs(had))
+  if (
+    found.savesMost !== mended.savesMost ||
+    found.hasStructure !== mended.hasStructure ||
+    has - had > LUCK * Math.abs(had)
+  )
     return underIds(found, chosenOf(before), network);
-  return { ...mended, hasStructure: found.hasStructure, searchedEvents: graph.eventCount };
+  return { ...mended, searchedEvents: graph.eventCount };
 }

@@ -1,5 +1,5 @@
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
-import type { Window } from './windows.ts';
+import type { Window } from './window.ts';
 
 /** Silence proves nothing unless this many event ends were to be expected. */
 const LEAST_EXPECTED = 20;
