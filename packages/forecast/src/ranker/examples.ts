@@ -23,6 +23,9 @@ export interface Draw {
   readonly stride?: number;
 }
 
+/** The queries of one step share much of their work, so many are drawn from each of a few steps. */
+const EVENTS_PER_STEP = 768;
+
 /** Returns a function that draws a step's queries. Later steps, being more like the future, give more. */
 export function queryDrawer(
   timeline: Timeline,
@@ -33,11 +36,19 @@ export function queryDrawer(
   const { offsets } = timeline;
   const events = offsets[to] - offsets[from];
   const share = Math.min((most * stride) / events, 1);
+  let due = random.next();
   return (step) => {
     if (step < from || step >= to) return [];
     const position = (offsets[step] + offsets[step + 1] - 2 * offsets[from]) / events - 1;
     const chance = share + position * Math.min(share, 1 - share);
-    return queriesAt(timeline, step, task, stride).filter(() => random.next() < chance);
+    const ofQuery = Math.min(
+      Math.max(chance, EVENTS_PER_STEP / (offsets[step + 1] - offsets[step])),
+      1,
+    );
+    due += chance / ofQuery;
+    if (due < 1) return [];
+    due--;
+    return queriesAt(timeline, step, task, stride).filter(() => random.next() < ofQuery);
   };
 }
 
