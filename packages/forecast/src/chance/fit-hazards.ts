@@ -28,7 +28,7 @@ export async function fitHazards(
   const random = new Random(seed);
   const cuts = cutsBetween(clock, from, to);
   const batches = Array.from(
-    { length: Math.min(BATCHES, 16 * cuts.length) },
+    { length: Math.min(BATCHES, 8 * cuts.length) },
     () => new Lists(HAZARD_SHAPE),
   );
   let spans = 1;

@@ -1,3 +1,6 @@
+import { range, sum } from 'd3-array';
+import { SCALES } from '../history/forgetting.ts';
+import { createCounts } from '../history/tally.ts';
 import type { Predictor, Ranking, Refine, Triple } from '../predictor.ts';
 import type { Task } from '../queries.ts';
 
@@ -16,8 +19,10 @@ interface Role {
   readonly share: number;
 }
 
-/** How many roles have their objects ranked, unless more answers are wanted. */
-const ROLES = 16;
+/** How many roles have their objects ranked: as many as answers are wanted, within these bounds. */
+const ROLES = { least: 16, most: 256 };
+/** With no entity given, about this many of the latest roles are looked at. */
+const ROLES_READ = 2048;
 
 /** The fact that a directed relation stands for. An undirected pair has one spelling. */
 export function asTriple(
@@ -35,37 +40,41 @@ export function asTriple(
     : { subject, relation: forward, object };
 }
 
-/** The roles that the pattern's next event may have, likeliest first. A given object leads inversely. */
-export function likeliestRoles(
-  { history, activity, undirected }: Predictor,
-  pattern: Pattern,
-): Role[] {
-  const { relationCount, chiefs, survey } = history;
-  const forward =
-    pattern.relation === undefined ? [...Array(relationCount).keys()] : [pattern.relation];
-  const known = pattern.subject ?? pattern.object;
-  const roles: Role[] = [];
-  let total = 0;
-  if (known === undefined) {
-    for (const relation of forward) {
-      total += activity.ofRelation(relation);
-      for (let at = chiefs.subjects.open(relation); at < chiefs.subjects.end; at++) {
-        const subject = chiefs.subjects.items[at];
-        roles.push({ subject, relation, share: activity.of(subject, relation) });
-      }
-    }
-  } else {
-    const inverse = forward.map((relation) => relation + relationCount);
-    let directed = pattern.subject === undefined ? inverse : forward;
-    if (undirected && survey.twoSided) directed = history.canBeObject(known, 0) ? inverse : forward;
-    else if (undirected) directed = [...forward, ...inverse];
-    for (const relation of directed) {
-      roles.push({ subject: known, relation, share: activity.of(known, relation) });
-      total += roles[roles.length - 1].share;
+/** The latest roles of some relations. Those that are busy in the long run lead too, beside the likeliest. */
+function busiestRoles({ history, activity }: Predictor, relations: readonly number[]): Role[] {
+  const { rolesOfRelation: lists, roles, tallies, step } = history;
+  const [counts, slow] = [createCounts(), SCALES - 2];
+  const all = tallies.all.read(0, step, counts)[slow];
+  const total = sum(relations, (relation) => activity.ofRelation(relation));
+  const found: (Role & { merit: number })[] = [];
+  for (const relation of relations) {
+    let left = ROLES.least + (ROLES_READ * activity.ofRelation(relation)) / total;
+    for (let role = lists.first(relation); role >= 0 && left > 0; role = lists.next(role), left--) {
+      const subject = roles.left(role);
+      const chance = activity.of(subject, relation);
+      const merit =
+        Math.sqrt(chance) + 2 * Math.sqrt(tallies.roles.read(role, step, counts)[slow] / all);
+      found.push({ subject, relation, share: chance / total, merit });
     }
   }
-  return roles
-    .map((role) => ({ ...role, share: role.share / total }))
+  return found.sort((a, b) => b.merit - a.merit);
+}
+
+/** The roles that the pattern's events may have, best first. A given object leads inversely. */
+export function likeliestRoles(predictor: Predictor, pattern: Pattern): Role[] {
+  const { history, activity, undirected } = predictor;
+  const { relationCount, survey } = history;
+  const forward = pattern.relation === undefined ? range(relationCount) : [pattern.relation];
+  const subject = pattern.subject ?? pattern.object;
+  if (subject === undefined) return busiestRoles(predictor, forward);
+  const inverse = forward.map((relation) => relation + relationCount);
+  let directed = pattern.subject === undefined ? inverse : forward;
+  if (undirected && survey.twoSided) directed = history.canBeObject(subject, 0) ? inverse : forward;
+  else if (undirected) directed = [...forward, ...inverse];
+  const chances = directed.map((relation) => activity.of(subject, relation));
+  const total = sum(chances);
+  return directed
+    .map((relation, at) => ({ subject, relation, share: chances[at] / total }))
     .sort((a, b) => b.share - a.share);
 }
 
@@ -104,16 +113,24 @@ export function findCandidates(
       2 * relationCount,
     );
     const forward = [...candidates.keys()].filter((at) => candidates[at] < relationCount);
-    const total = forward.reduce((sum, at) => sum + probabilities[at], 0);
+    const total = sum(forward, (at) => probabilities[at]);
     for (const at of forward)
       add({ subject, relation: candidates[at], object }, probabilities[at] / total);
   } else {
-    const roles = likeliestRoles(predictor, pattern).slice(0, Math.max(ROLES, count));
+    const roles = likeliestRoles(predictor, pattern).slice(
+      0,
+      Math.min(Math.max(count, ROLES.least), ROLES.most),
+    );
     const [subjects, givens] = [
       roles.map((role) => role.subject),
       roles.map((role) => role.relation),
     ];
-    rank('entity', subjects, givens, count).forEach(({ candidates, probabilities }, row) => {
+    rank(
+      'entity',
+      subjects,
+      givens,
+      Math.ceil(count * Math.min(ROLES.least / roles.length, 1)),
+    ).forEach(({ candidates, probabilities }, row) => {
       const role = roles[row];
       const self = hasLoops ? -1 : candidates.indexOf(role.subject);
       const scale = role.share / (1 - (probabilities[self] ?? 0));

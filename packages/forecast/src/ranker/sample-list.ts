@@ -25,11 +25,12 @@ export function sampleList(
   givenAnswers: readonly number[] = [],
 ): number[] {
   const { seen, unseen } = describer;
-  const shortlist = describer.shortlist(
-    seen.length <= 2 * sampling.shortlist ? seen.length : sampling.shortlist,
-  );
-  const extra = seen.length <= 2 * sampling.shortlist ? 0 : shortlist.length - sampling.shortlist;
-  const headLength = sampling.near > 0 ? sampling.head + extra : shortlist.length;
+  // Drawing from outside a shortlist needs enough candidates there.
+  const length = seen.length <= 2 * sampling.shortlist ? seen.length : sampling.shortlist;
+  const shortlist = describer.shortlist(length);
+  // A shortlist is longer than asked for by the answers of the last step, which are all taken.
+  const headLength =
+    sampling.near > 0 ? sampling.head + shortlist.length - length : shortlist.length;
   const [head, near] = [shortlist.slice(0, headLength), shortlist.slice(headLength)];
   const answers = new Set<number>();
   let newcomers = 0;
