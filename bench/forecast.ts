@@ -45,10 +45,13 @@ async function queries(): Promise<void> {
     `With a million nodes, the first question reads the history in ${first.toFixed(1)} s`,
   );
   for (const [kind, question] of Object.entries(kinds)) {
+    const used = process.cpuUsage();
     const seconds = await secondsOf(async () => {
       for (let asked = 0; asked < 200; asked++) await model.predict(question());
     });
-    console.log(`A question with ${kind}: ${((1000 * seconds) / 200).toFixed(2)} ms`);
+    console.log(
+      `A question with ${kind}: ${((1000 * seconds) / 200).toFixed(2)} ms, and ${(process.cpuUsage(used).user / 200_000).toFixed(2)} ms of CPU`,
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import { Random } from '@driftgraph/core';
-import { sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import type { Describer } from './features/describer.ts';
 import { Activity } from './history/activity.ts';
 import { History, type Survey } from './history/history.ts';
@@ -110,26 +110,43 @@ export class Predictor {
   }
 
   /**
-   * Gives `use` the chance that the next event is this one: P(s, r) P(o | s, r), for each way in
-   * which it can be written. `scoring` is the entity task's, and calls `use` once for each way.
+   * Gives `use` the chance that the next event is triple `at`, P(s, r) P(o | s, r), once for each way
+   * in which it can be written. `scoring` is the entity task's. The ranker's chances sum to about 1
+   * by themselves, and `exactly` ranks a shortlist too, to make them do so.
    */
-  weigh(scoring: Scoring, triple: Triple, time: number, use: (probability: number) => void): void {
-    const { subject, relation, object } = triple;
+  weigh(
+    scoring: Scoring,
+    triples: readonly Triple[],
+    time: number,
+    use: (at: number, probability: number) => void,
+    exactly = false,
+  ): void {
     const describer = this.describer('entity');
-    const ask = (from: number, to: number) => {
-      const acts = this.activity.of(from, relation);
-      describer.open(from, relation, time);
-      describer.addQuery(scoring.lists);
-      describer.addCandidate(scoring.lists, describer.recognise(to));
-      scoring.read((scores, row, _, { priors }) => {
-        use(
-          acts * this.#hedge('entity', Math.min(Math.exp(scores[row]), 1), Math.exp(priors[row])),
-        );
+    const turns = this.undirected && !this.history.survey.twoSided;
+    const ways = triples.flatMap(({ subject, relation, object }, at) => [
+      { at, subject, relation, object },
+      ...(turns && subject !== object ? [{ at, subject: object, relation, object: subject }] : []),
+    ]);
+    for (const ofRole of group(
+      ways,
+      (way) => way.subject * this.history.relationCount + way.relation,
+    ).values()) {
+      const [{ subject, relation }] = ofRole;
+      const acts = this.activity.of(subject, relation);
+      describer.open(subject, relation, time);
+      if (exactly) sampleList(describer, scoring.lists, FULL_LIST, new Random(0));
+      else describer.addQuery(scoring.lists);
+      for (const { object } of ofRole)
+        describer.addCandidate(scoring.lists, describer.recognise(object), 0);
+      scoring.read((scores, from, to, lists) => {
+        const total = exactly ? logTotal(lists, scores, from, to) : 0;
+        ofRole.forEach(({ at }, place) => {
+          const row = to - ofRole.length + place;
+          const learnt = Math.min(Math.exp(scores[row] - total), 1);
+          use(at, acts * this.#hedge('entity', learnt, Math.exp(lists.priors[row])));
+        });
       });
-    };
-    ask(subject, object);
-    if (this.undirected && subject !== object && !this.history.survey.twoSided)
-      ask(object, subject);
+    }
   }
 
   #probabilitiesOf(

@@ -38,10 +38,8 @@ export function describeHazards(
   const rate = clock.rateBefore(step);
   const expected = new Float64Array(triples.length);
   using scoring = predictor.scoring('entity');
-  triples.forEach((triple, at) => {
-    predictor.weigh(scoring, triple, nextTime, (probability) => {
-      expected[at] += rate * probability;
-    });
+  predictor.weigh(scoring, triples, nextTime, (at, probability) => {
+    expected[at] += rate * probability;
   });
   scoring.finish();
   const [all, counts] = [tallies.all.read(0, step, createCounts()), createCounts()];

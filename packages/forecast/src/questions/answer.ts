@@ -41,7 +41,7 @@ export interface Prediction extends NamedTriple, Support {
 
 const MOST_AHEAD = 10_000;
 /** Over a longer time than one step, this many more answers than are wanted are weighed again. */
-const SPARE_ANSWERS = 24;
+const SPARE_ANSWERS = 16;
 
 /** Answers questions about the time after all of a model's facts. */
 export class Answerer {

@@ -22,7 +22,7 @@ interface Role {
 /** How many roles have their objects ranked: as many as answers are wanted, within these bounds. */
 const ROLES = { least: 16, most: 256 };
 /** With no entity given, about this many of the latest roles are looked at. */
-const ROLES_READ = 2048;
+const ROLES_READ = 1024;
 
 /** The fact that a directed relation stands for. An undirected pair has one spelling. */
 export function asTriple(

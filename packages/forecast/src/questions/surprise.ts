@@ -44,12 +44,12 @@ export async function findSurprise(
       relation: relationOf[events.relations[row]],
       object: entityOf[events.objects[row]],
     };
+    const add = (_: number, chance: number) => {
+      chances[row] += chance;
+    };
     if (triple.relation < 0) chances[row] = NaN;
-    else {
-      predictor.moveTo(bisectLeft(timeline.times, time)).weigh(scoring, triple, time, (chance) => {
-        chances[row] += chance;
-      });
-    }
+    else
+      predictor.moveTo(bisectLeft(timeline.times, time)).weigh(scoring, [triple], time, add, true);
     await pace({ phase: 'surprise', done: done + 1, total: order.length });
   }
   scoring.finish();
