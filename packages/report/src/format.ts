@@ -20,10 +20,10 @@ export const inWords = (items: readonly (string | number)[]): string =>
 
 /** Cuts out the middle, as long ids tend to differ at one end only. */
 export function shorten(text: string, length: number): string {
-  const letters = [...text];
-  if (letters.length <= length) return text;
+  if (text.length <= length) return text;
   const half = Math.max(1, Math.floor((length - 1) / 2));
-  return `${letters.slice(0, half).join('')}…${letters.slice(-half).join('')}`;
+  // Half of a surrogate pair is no character.
+  return `${text.slice(0, half)}…${text.slice(-half)}`.replace(/\p{Surrogate}/gu, '');
 }
 
 /** XML cannot hold most control characters in any form, so each becomes its picture, such as ␀. */

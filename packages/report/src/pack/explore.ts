@@ -129,7 +129,15 @@ export function explore(
   const partitions = spans.map(({ assignments }) => pick(assignments, listed));
   const present = new Set<number>();
   if (!isWhole) for (const partition of partitions) for (const id of partition) present.add(id);
-  const communities = profiles.communities.filter(({ id }) => isWhole || present.has(id));
+  const communities = profiles.communities
+    .filter(({ id }) => isWhole || present.has(id))
+    .map((profile) => ({
+      ...profile,
+      name: undefined,
+      leaders: profiles.leaders[profile.id].map((node) =>
+        placeOf[node] < 0 ? graph.ids[node] : placeOf[node],
+      ),
+    }));
   const { changes = [] } = result;
   const allMoves = changes.filter(({ kind }) => kind === 'move');
   const [moves, ties] = [surestMoves(allMoves, placeOf), heaviestTies(profiles.ties)];

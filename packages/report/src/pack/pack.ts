@@ -1,5 +1,7 @@
 import { gzipSync } from 'node:zlib';
-import type { ColumnPlace } from './page-data.ts';
+import { type ColumnPlace, mapColumns } from './map-columns.ts';
+
+const isColumn = (value: unknown) => value instanceof Int32Array || value instanceof Float64Array;
 
 /** Fewer bytes are quicker to compress. */
 function narrowed(values: Int32Array): Int8Array | Int16Array | Int32Array {
@@ -12,14 +14,13 @@ function narrowed(values: Int32Array): Int8Array | Int16Array | Int32Array {
 export function pack(data: object): string {
   const columns: Uint8Array[] = [];
   let at = 0;
-  const json = JSON.stringify(data, (_, value) => {
-    if (!(value instanceof Int32Array || value instanceof Float64Array)) return value;
+  const outline = mapColumns(data, isColumn, (value) => {
     const array = value instanceof Int32Array ? narrowed(value) : value;
     const place: ColumnPlace = { column: array[Symbol.toStringTag], at, bytes: array.byteLength };
     columns.push(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
     at += array.byteLength;
     return place;
   });
-  const bytes = Buffer.concat([Buffer.from(`${json}\n`), ...columns]);
+  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(outline)}\n`), ...columns]);
   return gzipSync(bytes, { level: 1 }).toString('base64');
 }

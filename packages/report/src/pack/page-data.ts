@@ -26,6 +26,11 @@ export interface Moves {
   readonly confidence: Int32Array;
 }
 
+/** Long ids would make up most of a page of many communities, so a listed leader is its number. */
+export interface PackedProfile extends Omit<Profile, 'name' | 'leaders'> {
+  readonly leaders: readonly (number | string)[];
+}
+
 /** The communities and the nodes, which are numbered by their place in `ids`. */
 export interface Explored {
   readonly clock: Clock;
@@ -44,7 +49,7 @@ export interface Explored {
   readonly posteriors?: { readonly clusters: Int32Array; readonly shares: Int32Array };
   readonly levels: readonly Int32Array[];
   readonly level: number;
-  readonly communities: readonly Profile[];
+  readonly communities: readonly PackedProfile[];
   readonly ties: Ties;
   readonly activity: Activity;
   /** The changes of whole communities. */
@@ -59,11 +64,4 @@ export interface PageData extends Exhibits {
   readonly forecast?: Forecast;
   /** An `Explored`, as `pack` gives it. */
   readonly explored?: string;
-}
-
-/** Stands for a typed array in packed JSON. `at` counts bytes from the end of the JSON. */
-export interface ColumnPlace {
-  readonly column: 'Int8Array' | 'Int16Array' | 'Int32Array' | 'Float64Array';
-  readonly at: number;
-  readonly bytes: number;
 }

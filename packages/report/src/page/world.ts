@@ -3,6 +3,7 @@ import { type Context, createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { formatTime } from '../clock.ts';
 import type { Explored } from '../pack/page-data.ts';
+import { nameOf } from '../profile/members.ts';
 import type { Profile } from '../profile/profile.ts';
 import { assignColours } from './colours.ts';
 import { type Disc, packDiscs, touchingDiscs } from './map/discs.ts';
@@ -46,8 +47,13 @@ export class World {
     this.partitions = partitions;
     this.busyWindows = range(partitions.length).filter((at) => !windows || windows[at].events > 0);
     this.nodes = range(data.ids.length).sort((a, b) => events[b] - events[a]);
-    this.communities = sort(data.communities, ({ size }) => -size);
-    this.#profiles = new Map(data.communities.map((profile) => [profile.id, profile]));
+    this.communities = sort(data.communities, ({ size }) => -size).map((packed) => {
+      const leaders = packed.leaders.map((node) =>
+        typeof node === 'string' ? node : data.ids[node],
+      );
+      return { ...packed, leaders, name: nameOf(leaders, packed) };
+    });
+    this.#profiles = new Map(this.communities.map((profile) => [profile.id, profile]));
     this.discs = packDiscs(this.communities, data);
     this.stack = windows ? stackingOrder(this.communities, data) : [];
     this.#colours = assignColours(this.communities, [

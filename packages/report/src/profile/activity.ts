@@ -1,4 +1,4 @@
-import { bisectLeft } from 'd3-array';
+import { bisectLeft, bisectRight, min, pairs } from 'd3-array';
 import { roundTimes } from '../clock.ts';
 import type { Clustering } from '../report.ts';
 import type { Ends } from './spans.ts';
@@ -23,16 +23,14 @@ const PERIODS = 90;
 function periodEdges(clustering: Clustering): number[] {
   const { times } = clustering.graph;
   const [first = 0, last = 0] = [times[0], times.at(-1)];
-  const stamps = [first];
-  let closest = Infinity;
-  for (let event = 1; event < times.length; event++) {
-    const gap = times[event] - times[event - 1];
-    if (gap === 0) continue;
-    closest = Math.min(closest, gap);
-    if (stamps.length <= PERIODS) stamps.push(times[event]);
+  const stamps: number[] = [];
+  for (let event = 0; event < times.length && stamps.length <= PERIODS; ) {
+    stamps.push(times[event]);
+    event = bisectRight(times, times[event], event);
   }
+  const closest = min(pairs(stamps, (earlier, later) => later - earlier)) ?? 0;
   const span = last - first;
-  if (span === 0 || span > PERIODS * closest) {
+  if (span === 0 || span >= PERIODS * closest) {
     return roundTimes(first, last, PERIODS, clustering);
   }
   const length = Math.min(0.9 * closest, (3 * span) / PERIODS);

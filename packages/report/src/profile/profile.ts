@@ -29,6 +29,8 @@ export interface Profile {
 export interface Profiles {
   /** In the order of their ids. */
   readonly communities: readonly Profile[];
+  /** By community id: its leaders as nodes. */
+  readonly leaders: readonly (readonly number[])[];
   readonly ties: Ties;
   readonly activity: Activity;
   readonly spans: readonly Span[];
@@ -48,10 +50,11 @@ export function profileCommunities(clustering: Clustering): Profiles {
   const { activity, events, first, last } = activityOf(clustering, ends, rosters.length);
   const communities = rosters.flatMap((roster, id): Profile => {
     const leaders = roster.leaders.map(({ node }) => graph.ids[node]);
-    const commonest = roster.commonestLabel();
+    const { label, labelShare: share } = roster.commonestLabel();
+    const labelShare = share && shareOf(share, 1);
     return {
       id,
-      name: nameOf(leaders, commonest),
+      name: nameOf(leaders, { label, labelShare }),
       size: roster.size,
       events: events[id],
       first: events[id] > 0 ? first[id] : undefined,
@@ -59,12 +62,13 @@ export function profileCommunities(clustering: Clustering): Profiles {
       inside: shareOf(inside[id], strength[id]),
       insideByChance: shareOf(insideByChance[id], strength[id]),
       leaders,
-      label: commonest.label,
-      labelShare: commonest.labelShare && shareOf(commonest.labelShare, 1),
+      label,
+      labelShare,
     };
   });
   return {
     communities,
+    leaders: rosters.map(({ leaders }) => leaders.map(({ node }) => node)),
     ties: tiesOf(graph, ends, rosters.length),
     activity,
     spans,

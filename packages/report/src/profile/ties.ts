@@ -18,18 +18,28 @@ export function accumulate(counts: Int32Array): Int32Array {
   return counts;
 }
 
-export function tiesOf({ directed, weights }: Events, ends: Ends, idCount: number): Ties {
-  const { from, to } = ends;
-  const rowOf = (event: number) =>
-    directed && to[event] >= 0 ? from[event] : Math.min(from[event], to[event]);
+/** The events in the order of the tie's `from`: each one's `to`, and its weight. */
+function sortByRow({ directed, weights }: Events, { from, to }: Ends, idCount: number) {
   const offsets = new Int32Array(idCount + 1);
-  for (let event = 0; event < from.length; event++) if (rowOf(event) >= 0) offsets[rowOf(event)]++;
-  const byRow = new Int32Array(accumulate(offsets)[idCount]);
-  for (let event = from.length - 1; event >= 0; event--) {
-    if (rowOf(event) >= 0) byRow[--offsets[rowOf(event)]] = event;
+  for (let event = 0; event < from.length; event++) {
+    const lower = Math.min(from[event], to[event]);
+    if (lower >= 0) offsets[directed ? from[event] : lower]++;
   }
+  const others = new Int32Array(accumulate(offsets)[idCount]);
+  const amounts = weights && new Float32Array(others.length);
+  for (let event = from.length - 1; event >= 0; event--) {
+    const lower = Math.min(from[event], to[event]);
+    if (lower < 0) continue;
+    const row = directed ? from[event] : lower;
+    others[--offsets[row]] = from[event] + to[event] - row;
+    if (amounts) amounts[offsets[row]] = weights[event];
+  }
+  return { offsets, others, amounts };
+}
 
-  const room = Math.min(byRow.length, idCount * idCount);
+export function tiesOf(graph: Events, ends: Ends, idCount: number): Ties {
+  const { offsets, others, amounts } = sortByRow(graph, ends, idCount);
+  const room = Math.min(others.length, idCount * idCount);
   const [tieFrom, tieTo, tieEvents] = [0, 1, 2].map(() => new Int32Array(room));
   const tieWeights = new Float64Array(room);
   const lastTieWith = new Int32Array(idCount).fill(-1);
@@ -37,15 +47,14 @@ export function tiesOf({ directed, weights }: Events, ends: Ends, idCount: numbe
   for (let row = 0; row < idCount; row++) {
     const firstOfRow = count;
     for (let at = offsets[row]; at < offsets[row + 1]; at++) {
-      const event = byRow[at];
-      const other = from[event] + to[event] - row;
+      const other = others[at];
       if (lastTieWith[other] < firstOfRow) {
         tieFrom[count] = row;
         tieTo[count] = other;
         lastTieWith[other] = count++;
       }
       tieEvents[lastTieWith[other]]++;
-      tieWeights[lastTieWith[other]] += weights ? weights[event] : 1;
+      tieWeights[lastTieWith[other]] += amounts ? amounts[at] : 1;
     }
   }
   return {

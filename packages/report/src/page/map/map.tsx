@@ -7,9 +7,10 @@ import { ARROWS, FigureTools, useWidth } from '../parts/figure.tsx';
 import { Section } from '../parts/section.tsx';
 import { select, useSelection, windowOf } from '../selection.ts';
 import { useWorld } from '../world.ts';
+import { createPainter } from './canvas.ts';
 import { type Disc, spiral } from './discs.ts';
-import { paintCanvas, SceneAsSvg } from './painters.tsx';
 import { chosenDisc, pickAt, SCALE, sceneMaker, type View } from './scene.ts';
+import { SceneAsSvg } from './svg.tsx';
 
 const NOTE =
   'Each community is given a disc, with its busiest members in the middle. So even a random graph would look tidy: the map is no evidence of structure.';
@@ -57,19 +58,10 @@ function MapCanvas({ view }: { view: View }): VNode {
     goTo(whole);
   }, [behaviour]);
   useLayoutEffect(() => {
-    let frame = 0;
-    const paint = () => {
-      const context = element().getContext('2d') as CanvasRenderingContext2D;
-      context.reset();
-      context.scale(element().width / width, element().height / height);
-      paintCanvas(context, scene());
-      frame = 0;
-    };
-    behaviour.on('zoom', () => {
-      frame ||= requestAnimationFrame(paint);
-    });
-    paint();
-    return () => cancelAnimationFrame(frame);
+    const painter = createPainter(element(), width, sceneAt);
+    behaviour.on('zoom', ({ transform }) => painter.follow(transform));
+    painter.paint(zoomTransform(element()));
+    return painter.stop;
   }, [behaviour, sceneAt]);
 
   const pick = (x: number, y: number) => select(pickAt(scene(), world, { x, y }));

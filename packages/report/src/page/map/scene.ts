@@ -8,6 +8,9 @@ import type { Disc } from './discs.ts';
 
 /** Pixels to a unit at which nodes are drawn, and at which they are labelled. */
 export const SCALE: { dots: number; ids: number } = { dots: 2, ids: 24 };
+/** Labels are dark on a light halo, so that the map needs no repainting for another theme or for print. */
+export const INK = '#1b2230';
+export const LINE = '#667085';
 const DOT_RADIUS = 0.62;
 const MOST_LINES = 12;
 
@@ -113,6 +116,7 @@ export function sceneMaker(view: View): (transform: ZoomTransform) => Scene {
         const text = shorten(world.data.ids[spot.node], Math.floor((1.7 * k) / CHARACTER_WIDTH));
         scene.labels.push({ x: spot.x, y: spot.y + dotRadius + 8, text });
       }
+      if (2 * r < CHARACTER_WIDTH) continue;
       const { name = '', label, leaders = [] } = world.profile(community) ?? {};
       const names = label === undefined ? [name, `${leaders[0]}, …`] : [name];
       const text = [...names.map((each) => `${community} · ${each}`), String(community)].find(
