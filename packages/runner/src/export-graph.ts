@@ -6,8 +6,11 @@ import type { Clustering, GraphFormat } from '@driftgraph/report';
 import { writeFileAtomically } from '@driftgraph/store';
 import { clockOf } from './reports.ts';
 import type { RunContext } from './run-context.ts';
-import { isRunFile } from './run-folder.ts';
+import { isRunFile, readRecord } from './run-folder.ts';
 import { openModel } from './saved-model.ts';
+
+import { openTimeline } from './saved-timeline.ts';
+import { timelineClock } from './track-report.ts';
 
 const FORMATS = ['gexf', 'graphml'] as const;
 
@@ -47,6 +50,10 @@ async function checkTarget({ out, force }: GraphExportOptions): Promise<void> {
 }
 
 async function openClustering(path: string): Promise<Clustering> {
+  if ((await readRecord(path))?.command === 'track') {
+    const { timeline, origin } = await openTimeline(path);
+    return { graph: timeline.graph, result: timeline, ...(await timelineClock(timeline, origin)) };
+  }
   const { model, origin } = await openModel(path, {});
   return { graph: model.graph, result: model, ...clockOf(model.graph, origin.layout) };
 }

@@ -130,6 +130,9 @@ export function modelReport(
   };
 }
 
+export const describeUpdate = ({ newEvents, newNodes }: UpdateSummary): string =>
+  `This update added ${counted(newEvents, 'event')} and ${counted(newNodes, 'node')}.`;
+
 /** The report of `update`: the whole model, and what these events changed. */
 export function updateReport(
   model: TgcModel,
@@ -138,11 +141,11 @@ export function updateReport(
   labels?: Map<string, string>,
 ): RunReport & { clustering: Clustering } {
   const report = modelReport(model, summary, layout, labels);
-  const added = `This update added ${counted(summary.newEvents, 'event')} and ${counted(summary.newNodes, 'node')}.`;
+
   const unchanged = model.changes.length === 0 ? ' No earlier node changed community.' : '';
   return {
     ...report,
     subtitle: 'The whole model, after these events were added',
-    findings: [added + unchanged, ...(report.findings ?? [])],
+    findings: [describeUpdate(summary) + unchanged, ...(report.findings ?? [])],
   };
 }

@@ -14,6 +14,8 @@ export interface ModelOrigin {
   readonly featureNames?: string[];
   /** Its backbone came from a module, whatever name that gave itself. The path is never saved. */
   readonly ownBackbone?: boolean;
+  /** Its times are no dates, but were taken for seconds. */
+  readonly elapsed?: boolean;
 }
 
 type Metadata = TgcSnapshot['meta'] & { readonly origin: ModelOrigin };

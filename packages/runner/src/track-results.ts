@@ -3,16 +3,16 @@ import { encodeModelFile } from '@driftgraph/store';
 import type { CommunityTimeline } from '@driftgraph/tgc';
 import { loadCalendar } from '@driftgraph/tgc/internal';
 import { CHANGE_COLUMNS, CHANGES_FILE, changeCells } from './change-table.ts';
-import { hasDates, REPORT_FILE, renderPage } from './reports.ts';
+import { hasDates, REPORT_FILES, reportFiles } from './reports.ts';
 import { MODEL_FILE, type RunFolder } from './run-folder.ts';
 import type { ModelOrigin } from './saved-model.ts';
 import { timelineFileOf } from './saved-timeline.ts';
 import { rounded, tableInPieces } from './table-pieces.ts';
-import { trackReport } from './track-report.ts';
+import { type TrackUpdate, trackReport } from './track-report.ts';
 import { type DateFormat, summariseTimeline, type TrackSummary } from './track-summary.ts';
 
 const TIMELINE_FILE = 'timeline.csv';
-export const TRACK_FILES: string[] = [TIMELINE_FILE, CHANGES_FILE, REPORT_FILE, MODEL_FILE];
+export const TRACK_FILES: string[] = [TIMELINE_FILE, CHANGES_FILE, ...REPORT_FILES, MODEL_FILE];
 
 function* timelineTable(
   { graph: { ids }, windows }: CommunityTimeline,
@@ -74,6 +74,7 @@ interface TrackRun {
   readonly options: object;
   readonly origin: ModelOrigin;
   readonly labels?: Map<string, string>;
+  readonly update?: TrackUpdate;
   readonly stopwatch: Stopwatch;
   readonly folder?: RunFolder;
 }
@@ -81,20 +82,20 @@ interface TrackRun {
 /** Sums up a timeline, and writes its files if the run has a folder. */
 export async function finishTrackRun(
   timeline: CommunityTimeline,
-  { path, options, origin, labels, stopwatch, folder }: TrackRun,
+  { path, options, origin, labels, update, stopwatch, folder }: TrackRun,
 ): Promise<TrackSummary> {
   const calendar = hasDates(timeline.graph, origin.layout) ? await loadCalendar() : undefined;
   const format =
     calendar && ((time: number) => calendar.formatMoment(time, timeline.settings.timeZone));
   const summary = summariseTimeline(timeline, format, labels);
   if (folder) {
-    const page = await stopwatch.time('report', () =>
-      renderPage(path, trackReport(timeline, summary)),
+    const report = await stopwatch.time('report', async () =>
+      reportFiles(path, await trackReport(timeline, summary, { origin, labels, update })),
     );
     const files = {
       [TIMELINE_FILE]: timelineTable(timeline, format),
       [CHANGES_FILE]: changeTable(timeline, format),
-      [REPORT_FILE]: page,
+      ...report,
       [MODEL_FILE]: encodeModelFile(timelineFileOf(timeline, origin)),
     };
     const record = {

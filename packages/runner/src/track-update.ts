@@ -8,17 +8,19 @@ import { type NodeFileOptions, readLabelsFor } from './node-files.ts';
 import type { RunContext } from './run-context.ts';
 import { claimRunFolder, MODEL_FILE, type OutputOptions } from './run-folder.ts';
 import { openTimeline } from './saved-timeline.ts';
+import type { TrackUpdate } from './track-report.ts';
 import { finishTrackRun, TRACK_FILES } from './track-results.ts';
 import type { TrackSummary } from './track-summary.ts';
 
 export interface TrackUpdateSummary extends TrackSummary, UpdateSummary {}
 
 /** The known nodes whose latest community differs. */
-function countMoved(before: CommunityTimeline, after: CommunityTimeline): number {
+function findMovers(before: CommunityTimeline, after: CommunityTimeline): TrackUpdate['movers'] {
   const latestOf = ({ windows }: CommunityTimeline, node: number) =>
     windows.findLast(({ assignments }) => assignments[node] >= 0)?.assignments[node];
-  return before.graph.ids.filter((_, node) => latestOf(before, node) !== latestOf(after, node))
-    .length;
+  return before.graph.ids
+    .map((id, node) => [id, latestOf(before, node) ?? '', latestOf(after, node) ?? ''])
+    .filter(([, from, to]) => from !== to);
 }
 
 /** Goes on with the timeline in the folder of a track run. */
@@ -56,16 +58,18 @@ export async function updateTrack(
   if (late > 0 && timeline.settings.causal)
     onNote?.(`Events in finished windows, which stay as they were: ${late}.`);
   const labels = await readLabelsFor(graph.ids, options, context);
+  const movers = findMovers(before, timeline);
   const counts = {
     newEvents,
     newNodes: graph.nodeCount - before.graph.nodeCount,
-    moved: countMoved(before, timeline),
+    moved: movers.length,
   };
   const run = {
     path,
     options,
     origin,
     labels,
+    update: { ...counts, movers },
     stopwatch,
     folder: newEvents > 0 || !inPlace ? folder : undefined,
   };

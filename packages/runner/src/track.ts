@@ -74,7 +74,9 @@ export async function runTrack(
   const { graph, layout } = await stopwatch.time('reading', () =>
     readEventFile(path, options, context),
   );
-  if (!hasDates(graph, layout)) checkClock(graph, every, options, context);
+  const dates = hasDates(graph, layout);
+  if (!dates) checkClock(graph, every, options, context);
+  const elapsed = !dates && every !== undefined && every !== Number(options.every);
   const labels = await readLabelsFor(graph.ids, options, context);
 
   const timeline = await stopwatch.time('tracking', () =>
@@ -85,5 +87,6 @@ export async function runTrack(
       signal,
     }),
   );
-  return finishTrackRun(timeline, { path, options, origin: { layout }, labels, stopwatch, folder });
+  const origin = { layout, elapsed };
+  return finishTrackRun(timeline, { path, options, origin, labels, stopwatch, folder });
 }

@@ -1,12 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRecords } from '@driftgraph/datasets';
+import { driftingGraph, readRecords } from '@driftgraph/datasets';
 import {
   runCluster,
   runExport,
   runForecast,
   runGraphExport,
   runPredict,
+  runTrack,
   runUpdate,
   writeSample,
 } from '@driftgraph/runner';
@@ -70,6 +71,48 @@ testInBrowser('the pages of cluster and update agree with their files', async (p
   );
   expect(await page.textContent('#card')).toContain('Moved by itself from 1');
 });
+
+testInBrowser(
+  'the page of track agrees with its files, and counts elapsed time in days',
+  async (page, open) => {
+    const folder = temporaryFolder();
+    const [out, events, more] = ['run', 'events.csv', 'more.csv'].map((name) => join(folder, name));
+    const { graph } = driftingGraph({
+      nodes: 60,
+      events: 4000,
+      communities: 3,
+      windows: 4,
+      migration: 0.3,
+    });
+    const rows = Array.from(
+      graph.times,
+      (time, at) =>
+        `${graph.ids[graph.sources[at]]},${graph.ids[graph.targets[at]]},${Math.floor(time * 43.2)}`,
+    );
+    writeFileSync(events, ['source,target,time', ...rows.slice(0, 3000)].join('\n'));
+    writeFileSync(more, ['source,target,time', ...rows.slice(3000)].join('\n'));
+    await runTrack(events, { out, every: '12h', origin: 0, threads: 1 });
+    const { moved, moves } = await runUpdate(out, more, { threads: 1 });
+    await open(textOf(out), { hash: '#window=3' });
+    expect(await page.textContent('main')).toContain('Window 3, from day 2, 12:00');
+    expect(await page.textContent('#findings')).toContain(`${moves} moves`);
+    expect(await downloadRows(page, 'What the update changed')).toHaveLength(moved);
+    await choose(page, { window: 2, community: 0 });
+    const listed = (await rowsOf(out, 'timeline.csv')).filter(
+      (row) => row[0] === '2' && row[4] === '0',
+    );
+    expect((await downloadRows(page, 'Members of 0')).map(([id]) => id).sort()).toEqual(
+      listed.map((row) => row[3]).sort(),
+    );
+    await choose(page, {});
+    expect((await downloadRows(page, 'Changes')).sort()).toEqual(
+      (await rowsOf(out, 'changes.csv')).sort(),
+    );
+    await expectTablesOf(page, out);
+    await runGraphExport(out, { out: join(out, 'graph.gexf') });
+    expect(textOf(out, 'graph.gexf')).toMatch(/"cluster_in_window" value="\d" start="0"/);
+  },
+);
 
 testInBrowser(
   'the page of a forecaster agrees with its answers and its export',

@@ -21,7 +21,14 @@ function TableSection({ title, note, header, rows }: Table): VNode {
   );
   return (
     <Section title={title} note={note} isHalf={width <= 3}>
-      <List title={title} rows={rows} columns={columns} firstRows={30} hasHeader={!!header} />
+      <List
+        title={title}
+        rows={rows}
+        columns={columns}
+        firstRows={20}
+        textOf={(row) => row.join(' ')}
+        hasHeader={!!header}
+      />
     </Section>
   );
 }
