@@ -125,13 +125,14 @@ export async function landmarkPmi(
   const dimensions = checkInteger('dimensions', options.dimensions ?? 128);
   const wanted = checkInteger('landmarks', options.landmarks ?? LANDMARKS, 1, MOST_LANDMARKS);
   const steps = checkInteger('steps', options.steps ?? usualSteps(nodeCount));
+  const sketchSteps = Math.min(steps, SKETCH_STEPS);
   const entries = Math.min(2 * eventCount, nodeCount ** 2);
   checkMemory(
     4 * nodeCount * (wanted + 2 * BAND + 2) + 8 * entries,
     4 * nodeCount * dimensions + 16 * entries,
     'Use a smaller graph or fewer dimensions.',
   );
-  const allSteps = Math.ceil(wanted / BAND) * (SKETCH_STEPS + steps);
+  const allSteps = Math.ceil(wanted / BAND) * (sketchSteps + steps);
   const control = createControl(options, 'starting embedding', allSteps + 1);
   const random = new Random(deriveSeed(seed, -1));
   const pairs = dampHubs(staticGraph(graph));
@@ -144,7 +145,7 @@ export async function landmarkPmi(
   let regions = growRegions(pairs, landmarks, random);
   if (landmarks.length === wanted) {
     // Regions grown in the graph straddle communities. A sketch made from them gives purer ones.
-    await fillWalkPmi(pmi, { transitions, degrees, regions, steps: SKETCH_STEPS }, control);
+    await fillWalkPmi(pmi, { transitions, degrees, regions, steps: sketchSteps }, control);
     const sketch = normaliseRows(await factorise(pmi, regions, Math.ceil(wanted / 4), control));
     regions = await redrawRegions(sketch, landmarks, regions, control);
   }

@@ -59,45 +59,69 @@ function listEnds({ sources, targets, weights, nodeCount, eventCount }: Meetings
   return { starts, others, amounts };
 }
 
-/**
- * Sums the events of each pair. An event of typical weight counts as one, so the unit of the
- * weights does not matter.
- */
-export function staticGraph(graph: Meetings, weighting: Weighting = 'log'): StaticGraph {
-  checkChoice('weighting', weighting, ['log', 'count']);
+/** Listing each node under its neighbours, in order, sorts every list. */
+function sortEnds({ starts, others, amounts }: ReturnType<typeof listEnds>) {
+  const sorted = {
+    others: new Int32Array(others.length),
+    amounts: amounts && new Float32Array(others.length),
+  };
+  const next = starts.slice();
+  for (let node = 0, end = 0; node < starts.length - 1; node++) {
+    for (const stop = starts[node + 1]; end < stop; end++) {
+      const place = next[others[end]]++;
+      sorted.others[place] = node;
+      if (amounts && sorted.amounts) sorted.amounts[place] = amounts[end];
+    }
+  }
+  return { starts, ...sorted };
+}
+
+function sumPairs(graph: Meetings, weighting: Weighting): StaticGraph {
   const { nodeCount } = graph;
-  const { starts, others, amounts } = listEnds(graph);
+  const { starts, others, amounts } = sortEnds(listEnds(graph));
   const offsets = sharedArray(Int32Array, nodeCount + 1);
-  const lastSeenBy = new Int32Array(nodeCount).fill(-1);
   for (let node = 0, pairs = 0; node < nodeCount; node++) {
-    for (let end = starts[node]; end < starts[node + 1]; end++) {
-      if (lastSeenBy[others[end]] !== node) pairs++;
-      lastSeenBy[others[end]] = node;
+    for (
+      let end = starts[node], stop = starts[node + 1], last = -1;
+      end < stop;
+      last = others[end++]
+    ) {
+      pairs += +(others[end] !== last);
     }
     offsets[node + 1] = pairs;
   }
-
-  // Listing each node under its neighbours, in order, sorts every list.
   const neighbours = sharedArray(Int32Array, offsets[nodeCount]);
   const weights = sharedArray(Float32Array, offsets[nodeCount]);
   const degrees = sharedArray(Float64Array, nodeCount);
-  const next = offsets.slice();
-  const sums = new Float64Array(nodeCount);
-  for (let node = 0; node < nodeCount; node++) {
-    for (let end = starts[node]; end < starts[node + 1]; end++) {
-      sums[others[end]] += amounts ? amounts[end] : 1;
-    }
-    for (let end = starts[node]; end < starts[node + 1]; end++) {
+  const isLog = weighting === 'log';
+  for (let node = 0, end = 0, entry = 0; node < nodeCount; node++) {
+    let degree = 0;
+    for (const stop = starts[node + 1]; end < stop; entry++) {
       const other = others[end];
-      if (sums[other] === 0) continue;
-      const entry = next[other]++;
-      neighbours[entry] = node;
-      weights[entry] = weighting === 'log' ? Math.log1p(sums[other]) / Math.LN2 : sums[other];
-      degrees[node] += weights[entry];
-      sums[other] = 0;
+      let sum = 0;
+      for (; end < stop && others[end] === other; end++) sum += amounts ? amounts[end] : 1;
+      neighbours[entry] = other;
+      weights[entry] = isLog && sum !== 1 ? Math.log1p(sum) / Math.LN2 : sum;
+      degree += weights[entry];
     }
+    degrees[node] = degree;
   }
   return { nodeCount, offsets, neighbours, weights, degrees };
+}
+
+/** Every stage of a run asks for the same pairs. */
+const built = new WeakMap<Meetings, StaticGraph>();
+
+/**
+ * Sums the events of each pair. An event of typical weight counts as one, so the unit of the
+ * weights does not matter. The result is shared, and must not be changed.
+ */
+export function staticGraph(graph: Meetings, weighting: Weighting = 'log'): StaticGraph {
+  if (checkChoice('weighting', weighting, ['log', 'count']) === 'count')
+    return sumPairs(graph, weighting);
+  const pairs = built.get(graph) ?? sumPairs(graph, weighting);
+  built.set(graph, pairs);
+  return pairs;
 }
 
 /** Each node's connected component, numbered from 0 in the order of their first nodes. */

@@ -1,6 +1,6 @@
 import type { Backbone, TrainingLog } from '@driftgraph/backbone';
 import { checkStart } from '@driftgraph/backbone/internal';
-import { type Communities, findCommunities, kmeans } from '@driftgraph/clustering';
+import { findCommunities, kmeans } from '@driftgraph/clustering';
 import { centresOf } from '@driftgraph/clustering/internal';
 import {
   checkOptions,
@@ -13,6 +13,7 @@ import {
   type State,
   Stopwatch,
 } from '@driftgraph/core';
+import { node2vec } from '@driftgraph/embed';
 import { checkMemory, resolveThreads } from '@driftgraph/kernels/internal';
 import { asGraph, type GraphInput, TemporalGraph } from '@driftgraph/temporal-graph';
 import { balancedWeights } from './balanced-weights.ts';
@@ -21,7 +22,7 @@ import { withoutEmbedding } from './model-parts.ts';
 import { backboneOf, resolveTgcSettings, TGC_OPTIONS, type TgcOptions } from './options.ts';
 import { groupAsPrinted } from './paper-grouping.ts';
 import type { TgcSettings } from './settings.ts';
-import { presetStart } from './start.ts';
+import { SHORT_WALK, walkStart } from './start.ts';
 import { runTraining } from './training-run.ts';
 
 /** The sampler's records and history index. */
@@ -57,17 +58,31 @@ function resumedStart(
   throw new InputError('The checkpoint is of a run with other data or options.');
 }
 
-/** A caller's own start may say nothing about communities, so it counts as features do: as far as it agrees. */
-function communitiesFrom(
+/** The communities, and a way to the start. Long walks are made only if a coarse level needs them, and are then the start too. */
+async function findCommunitiesAndStart(
   graph: TemporalGraph,
-  start: Matrix,
-  isOwn: boolean,
-  { clusters, level }: TgcSettings,
+  settings: TgcSettings,
+  options: TgcOptions,
+  weights: Float32Array,
   run: RunOptions,
-): Promise<Communities> {
-  if (!isOwn) return findCommunities(graph, { ...run, clusters, level, embedding: start });
-  const described = new TemporalGraph({ ...graph, nodeFeatures: graph.nodeFeatures ?? start });
-  return findCommunities(described, { ...run, clusters, level });
+) {
+  const { clusters, level, dimensions, preset } = settings;
+  const resumed = resumedStart(graph, settings, options);
+  const own = options.start && checkStart(graph, options.start);
+  let longWalks: Promise<Matrix> | undefined;
+  const embedding = () => {
+    longWalks ??= walkStart(graph, settings, weights, run);
+    return longWalks;
+  };
+  // A caller's own start may say nothing about communities, so it counts as features do: as far as it agrees.
+  const described =
+    own && !graph.nodeFeatures ? new TemporalGraph({ ...graph, nodeFeatures: own }) : graph;
+  const found = await findCommunities(described, { ...run, clusters, level, embedding });
+  const make = () =>
+    preset === 'paper'
+      ? node2vec(graph, { ...run, dimensions })
+      : (longWalks ?? walkStart(graph, settings, weights, run, SHORT_WALK));
+  return { found, makeStart: async () => resumed ?? own ?? make() };
 }
 
 /** A random share of the events, in their order, or undefined for all. */
@@ -114,20 +129,22 @@ export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<T
   }
   checkRoom(graph, backbone, settings);
 
-  const weights = isPaper ? undefined : balancedWeights(graph);
-  const start =
-    resumedStart(graph, settings, options) ??
-    (options.start
-      ? checkStart(graph, options.start)
-      : await presetStart(graph, settings, weights, run));
-  stopwatch.lap('start');
+  const weights = balancedWeights(graph);
+  const { found, makeStart } = await findCommunitiesAndStart(
+    graph,
+    settings,
+    options,
+    weights,
+    run,
+  );
+  stopwatch.lap('communities');
 
-  const found = await communitiesFrom(graph, start, options.start !== undefined, settings, run);
+  const start = await makeStart();
   const { assignments, clusterCount: clusters, confidence, posteriors } = found;
   const targets = isPaper
     ? { centres: (await kmeans(start, { ...run, clusters })).centres }
-    : { centres: centresOf(start, assignments, clusters, confidence), posteriors };
-  stopwatch.lap('communities');
+    : { centres: centresOf(start, assignments, clusters, confidence), posteriors, weights };
+  stopwatch.lap('start');
 
   const onCheckpoint = (log: TrainingLog, state: State) =>
     options.onCheckpoint?.({ meta: { settings, log }, state: { start: start.data, ...state } });
@@ -138,7 +155,6 @@ export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<T
     backbone,
     settings,
     start,
-    weights,
     events: drawEvents(graph, settings),
     device,
     state: resume?.state,

@@ -1,19 +1,21 @@
 import type { Matrix, RunOptions } from '@driftgraph/core';
-import { node2vec, startingEmbedding } from '@driftgraph/embed';
+import { landmarkPmi } from '@driftgraph/embed';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { followDrift } from './drift.ts';
 import type { TgcSettings } from './settings.ts';
 
-/** The preset's starting embedding. `weights` are the events' in training. */
-export async function presetStart(
+/** Long walks tell fields apart. Where the blocks are the communities, these many steps place a node as well. */
+export const SHORT_WALK = 4;
+
+/** The default start. `weights` are the events' in training. */
+export async function walkStart(
   graph: TemporalGraph,
-  settings: TgcSettings,
-  weights: Float32Array | undefined,
+  { dimensions, drift }: TgcSettings,
+  weights: Float32Array,
   run: RunOptions,
+  steps?: number,
 ): Promise<Matrix> {
-  const { dimensions, preset, drift } = settings;
-  if (preset === 'paper') return node2vec(graph, { ...run, dimensions });
-  const start = await startingEmbedding(graph, { ...run, dimensions });
-  if (drift && weights) followDrift(start, graph, weights);
+  const start = await landmarkPmi(graph, { ...run, dimensions, steps });
+  if (drift) followDrift(start, graph, weights);
   return start;
 }

@@ -22,7 +22,7 @@ import { type ModelParts, withoutEmbedding } from './model-parts.ts';
 import { placeNewNodes } from './place-new-nodes.ts';
 import { checkSameClock } from './same-clock.ts';
 import { NO_BACKBONE } from './settings.ts';
-import { presetStart } from './start.ts';
+import { walkStart } from './start.ts';
 import { runTraining } from './training-run.ts';
 
 export interface UpdateOptions extends RunOptions {
@@ -120,14 +120,12 @@ export async function updateModel(
 
   const { threads, onProgress, signal, seed = settings.seed } = options;
   const run = { seed, threads, onProgress, signal };
-  const embed =
-    backbone &&
-    (() => presetStart(graph, { ...settings, preset: 'default' }, balancedWeights(graph), run));
+  const embedding = backbone && (() => walkStart(graph, settings, balancedWeights(graph), run));
   const communities = await updateCommunities(merged, before.communities, {
     ...run,
     clusters: settings.clusters,
     level: settings.level,
-    embed,
+    embedding,
   });
   stopwatch.lap('communities');
 

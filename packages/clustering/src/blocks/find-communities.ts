@@ -33,8 +33,11 @@ export interface CommunityOptions extends RunOptions {
   readonly clusters?: number | 'auto';
   /** The level to report, from 0 for the coarsest. */
   readonly level?: number;
-  /** A row for each node. It draws the borders of levels above the blocks better than ties alone do. */
-  readonly embedding?: Matrix;
+  /**
+   * A row for each node, or a function that makes them if they are needed. They draw the borders of
+   * levels above the blocks better than ties alone do.
+   */
+  readonly embedding?: Matrix | (() => Promise<Matrix>);
 }
 
 export const COMMUNITY_OPTIONS: OptionNames<CommunityOptions> = {
@@ -82,7 +85,7 @@ export async function findCommunities(
   const graph = asGraph('findCommunities', input);
   checkChoiceOfLevel(graph, options);
   const { clusters = 'auto', embedding, threads, signal } = options;
-  if (embedding && embedding.rows !== graph.nodeCount) {
+  if (typeof embedding === 'object' && embedding.rows !== graph.nodeCount) {
     throw new InputError(
       `The embedding has ${embedding.rows} rows, but the graph has ${graph.nodeCount} nodes.`,
     );
@@ -95,7 +98,7 @@ export async function findCommunities(
 
   const survey = {
     ...(await perform(surveyNetwork(network, random), control)),
-    embedding,
+    embed: typeof embedding === 'object' ? async () => embedding : embedding,
     features: graph.nodeFeatures,
   };
   const found = await perform(

@@ -7,7 +7,7 @@ import { Tally } from './tally.ts';
 import { NODES_BETWEEN_PAUSES, type Work } from './work.ts';
 
 /** Later visits only shift borders, which the block model settles better. */
-const MOST_VISITS_PER_NODE = 6;
+const MOST_VISITS_PER_NODE = +(process.env.LV ?? 6);
 
 /** Moves single nodes while modularity rises. `masses` are the degrees, with any ties inside a node. */
 export class ModularityMoves {

@@ -29,7 +29,7 @@ export interface Descriptions {
   readonly embedding?: Matrix;
 }
 
-export function selectDescriptions(
+function selectDescriptions(
   { features, embedding }: Descriptions,
   nodes: Int32Array,
 ): Descriptions {

@@ -12,7 +12,9 @@ import type { Work } from './work.ts';
 
 const MOST_ROUNDS = 4;
 /** A round of splits that adds less than this share of the saving is the last. */
-const SETTLED = 0.01;
+const SETTLED = 0.1;
+/** In nats for each node: a proposal that falls shorter than this is noise, and not worth refining. */
+const MOST_MENDED = +(process.env.MM ?? 0.3);
 const SWEEPS = 3;
 /** A small network is searched again, up to this many times, until so many ties were seen in all. */
 const MOST_ATTEMPTS = 8;
@@ -42,6 +44,7 @@ export function* proposeBlocks(
   dispersion: number = dispersionOf(network),
 ): Work<Partition | undefined> {
   const model = new BlockModel(network, yield* louvain(network, 1, random), dispersion);
+  if (-model.saving() > MOST_MENDED * network.nodeCount) return undefined;
   return ifItSaves(yield* refine(model, 0, random));
 }
 

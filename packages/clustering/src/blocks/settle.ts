@@ -34,7 +34,8 @@ export function* settle(
  * so an embedding, if there is one, groups the nodes afresh into as many communities.
  */
 export function* settleCoarse(survey: Survey, level: Partition, run: Run): Work<Posteriors> {
-  const { network, parts, embedding } = survey;
+  const { network, parts, embed } = survey;
+  const embedding = embed && (yield* waitFor(embed()));
   // An embedding tells apart no more groups than it has columns.
   if (!embedding || level.count - parts.count >= embedding.columns)
     return yield* settle(survey, level, run);

@@ -1,4 +1,4 @@
-import type { Random } from '@driftgraph/core';
+import { type Matrix, type Random, selectRows } from '@driftgraph/core';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { connectedComponents } from '@driftgraph/temporal-graph';
 import { BlockModel } from './block-model.ts';
@@ -7,15 +7,16 @@ import { divide } from './divide.ts';
 import { findBlocks } from './faint-blocks.ts';
 import { subnetworksOf } from './network.ts';
 import { numberBySize, type Partition, range, restrict, sizesOf } from './partition.ts';
-import { type Descriptions, selectDescriptions } from './sampling.ts';
 import type { Work } from './work.ts';
 
 /** A network with the blocks that save the most, from which every level is made. */
-export interface Survey extends Descriptions {
+export interface Survey {
   readonly network: StaticGraph;
   /** The connected components, the largest first. No community spans two. */
   readonly parts: Partition;
   readonly blocks: Partition;
+  readonly features?: Matrix;
+  readonly embed?: () => Promise<Matrix>;
 }
 
 export const partsOf = (network: StaticGraph): Partition =>
@@ -34,12 +35,13 @@ export function* surveyNetwork(network: StaticGraph, random: Random): Work<Surve
 /** The survey of some of the nodes, which make up whole parts. */
 export function restrictSurvey(survey: Survey, nodes: Int32Array): Survey {
   if (nodes.length === survey.network.nodeCount) return survey;
-  const { network, parts, blocks } = survey;
+  const { network, parts, blocks, features, embed } = survey;
   return {
     network: subnetworksOf(network)(nodes),
     parts: restrict(parts, nodes),
     blocks: restrict(blocks, nodes),
-    ...selectDescriptions(survey, nodes),
+    features: features && selectRows(features, nodes),
+    embed: embed && (async () => selectRows(await embed(), nodes)),
   };
 }
 

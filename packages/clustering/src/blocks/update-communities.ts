@@ -1,4 +1,4 @@
-import { deriveSeed, type Matrix, Random } from '@driftgraph/core';
+import { deriveSeed, Random } from '@driftgraph/core';
 import { createControl } from '@driftgraph/kernels/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { type MergedGraph, staticGraph } from '@driftgraph/temporal-graph';
@@ -14,11 +14,6 @@ import { placeNewcomers } from './place-newcomers.ts';
 import { guessAmong, type Posteriors, renameClusters, SLOTS, setShare } from './posteriors.ts';
 import { partsOf, straysOf } from './survey.ts';
 import { perform, type Work } from './work.ts';
-
-export interface UpdateCommunityOptions extends Omit<CommunityOptions, 'embedding'> {
-  /** Called only if the whole graph is searched again. */
-  readonly embed?: () => Promise<Matrix>;
-}
 
 /** The whole graph is searched again whenever its events have grown by this factor. */
 const GROWTH_BETWEEN_SEARCHES = 1.1;
@@ -127,7 +122,7 @@ function underIds(found: Communities, known: Partition, network: StaticGraph): C
 export async function updateCommunities(
   merged: MergedGraph,
   before: Communities,
-  { embed, ...options }: UpdateCommunityOptions,
+  options: CommunityOptions,
 ): Promise<Communities> {
   const { graph } = merged;
   const control = createControl(options, 'communities', 1);
@@ -160,7 +155,6 @@ export async function updateCommunities(
     ...options,
     level: undefined,
     clusters,
-    embedding: await embed?.(),
   });
   const [had, has] = [mended, found].map(({ levels, level }) => levels[level].saving);
   if (

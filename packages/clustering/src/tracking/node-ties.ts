@@ -107,7 +107,7 @@ export class NodeTies {
         const other = ties.neighbours[entry];
         const choice = this.#choiceOf[this.#labels[other]];
         total += ties.weights[entry];
-        squares += ties.weights[entry] ** 2;
+        squares += ties.weights[entry] * ties.weights[entry];
         pairs.add(nodes[other], shares[entry]);
         if (choice < 0) continue;
         this.weights[place * width + choice] += ties.weights[entry];
@@ -119,7 +119,7 @@ export class NodeTies {
     [total, squares] = [0, 0];
     for (let i = 0; i < pairs.count; i++) {
       total += pairs.sums[pairs.blocks[i]];
-      squares += pairs.sums[pairs.blocks[i]] ** 2;
+      squares += pairs.sums[pairs.blocks[i]] * pairs.sums[pairs.blocks[i]];
     }
     pairs.clear();
     this.#sharedDispersion = Math.max(squares / total || 1, 1);

@@ -49,7 +49,7 @@ export function estimateRates(
   for (let step = 0; step < stepCount; step++) {
     let squares = 0;
     for (let label = 0, i = step * count; label < count; label++, i++) {
-      squares += shares[i] ** 2;
+      squares += shares[i] * shares[i];
       shares[i] =
         (shares[i] + (PRIOR_WEIGHT * volumes[label] + 1) / total) / (ends[step] + PRIOR_WEIGHT);
     }

@@ -63,12 +63,12 @@ export class TwoSides {
         if (side === NO_SIDE) continue;
         nodes[side].add(cells.nodes[cell]);
         volumes[side] += degrees[cell];
-        ownSquares[side] += degrees[cell] ** 2;
+        ownSquares[side] += degrees[cell] * degrees[cell];
         for (let entry = offsets[cell], end = offsets[cell + 1]; entry < end; entry++) {
           const other = neighbours[entry];
           if (other < cell || sides[other] === NO_SIDE) continue;
           total += weights[entry];
-          squares += weights[entry] ** 2;
+          squares += weights[entry] * weights[entry];
           if (sides[other] === side) {
             inside[side] += weights[entry];
             insideCount += cells.counts[entry];
