@@ -107,7 +107,7 @@ export async function findCommunities(
   );
   const unsorted = partitionOf(assignmentsOf(found));
   const usual = numberBySize(unsorted.labels);
-  const partitions = await perform(levelsAround(network, usual, survey.blocks, random), control);
+  const partitions = await perform(levelsAround(survey, usual, random), control);
 
   const { level = partitions.indexOf(usual) } = options;
   if (level >= partitions.length) {

@@ -1,6 +1,5 @@
 import type { Random } from '@driftgraph/core';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
-import { connectedComponents } from '@driftgraph/temporal-graph';
 import { BlockModel } from './block-model.ts';
 import { dispersionOf } from './dispersion.ts';
 import { divide, FEWEST_TO_DIVIDE } from './divide.ts';
@@ -8,13 +7,16 @@ import { contract, reweigh } from './network.ts';
 import {
   coarsen,
   compact,
+  largestOf,
   numberBySize,
   type Partition,
   parentsOf,
   range,
   restrict,
+  sizesOf,
 } from './partition.ts';
 import { ifItSaves, proposeBlocks, refine, searchBlocks } from './search.ts';
+import type { Survey } from './survey.ts';
 import type { Work } from './work.ts';
 
 /**
@@ -29,7 +31,7 @@ export function* levelsAbove(
 ): Work<Partition[]> {
   const unit = dispersionOf(network);
   const levels: Partition[] = [];
-  for (let level = blocks; level.count - parents.count + 1 >= FEWEST_TO_DIVIDE; ) {
+  for (let level = blocks; largestOf(sizesOf(parentsOf(level, parents))) >= FEWEST_TO_DIVIDE; ) {
     // Two blocks with many ties are like two nodes with many events.
     const ties = reweigh(contract(network, level), (weight) => Math.log2(1 + weight / unit));
     const groups = yield* divide(
@@ -70,15 +72,18 @@ function nestWithin(
   });
 }
 
-/** `level` among the levels above and below it, the coarsest first. `blocks` are those that save the most. */
+/** `level` among the levels above and below it, the coarsest first. */
 export function* levelsAround(
-  network: StaticGraph,
+  { network, parts, blocks }: Survey,
   level: Partition,
-  blocks: Partition,
   random: Random,
 ): Work<Partition[]> {
-  const parts = coarsen(level, compact(connectedComponents(contract(network, level))));
-  const above = yield* levelsAbove(network, level, parts, random);
+  // A community that holds several parts, for want of room, belongs with the largest of them.
+  const homes = new Int32Array(level.count).fill(parts.count);
+  for (let node = 0; node < level.labels.length; node++) {
+    homes[level.labels[node]] = Math.min(homes[level.labels[node]], parts.labels[node]);
+  }
+  const above = yield* levelsAbove(network, level, coarsen(level, compact(homes)), random);
   const finest = yield* level.count < blocks.count
     ? nestWithin(network, blocks, level, random)
     : levelBelow(network, level, random);

@@ -14,7 +14,7 @@ const MOST_ROUNDS = 4;
 /** A round of splits that adds less than this share of the saving is the last. */
 const SETTLED = 0.1;
 /** In nats for each node: a proposal that falls shorter than this is noise, and not worth refining. */
-const MOST_MENDED = +(process.env.MM ?? 0.3);
+const MOST_MENDED = 0.3;
 const SWEEPS = 3;
 /** A small network is searched again, up to this many times, until so many ties were seen in all. */
 const MOST_ATTEMPTS = 8;

@@ -20,7 +20,7 @@ export interface FitPlan {
 
 const MOST_MERGING_PASSES = 3;
 /** Passes end once no more than this share of the nodes change their path. */
-const SETTLED = 0.005;
+const SETTLED = 0.01;
 
 function* findPaths(cells: Cells, partition: Partition, passes: number, random: Random): Work {
   const order = random.shuffle(range(cells.offsets.length - 1));

@@ -209,28 +209,34 @@ export class PathFinder {
         if (scores[choice] > scores[best]) best = choice;
       return best;
     };
+    const offer = (place: number, from: number, to: number) => {
+      const score = scores[from] + this.#logChance(place, from, to);
+      if (score <= next[to]) return;
+      next[to] = score;
+      sources[place * count + to] = from;
+    };
     for (let place = 1; place < length; place++) {
       const joint = this.#transitions.joint[this.#cells.steps[first + place]];
-      const offer = (from: number, to: number) => {
-        const score = scores[from] + this.#logChance(place, from, to);
-        if (score <= next[to]) return;
-        next[to] = score;
-        sources[place * count + to] = from;
-      };
       const best = bestChoice();
-      const leastJumpCost = -Math.log(this.#jumpChance(place));
+      const jumping = scores[best] + Math.log(this.#jumpChance(place));
+      const row = this.#cells.steps[first + place] * this.#rates.count;
       for (let choice = 0; choice < count; choice++) {
         const isLeft = joint.size > 0 && joint.has(choices[choice]);
         next[choice] = scores[choice] + (isLeft ? this.#logChance(place, choice, choice) : 0);
         sources[place * count + choice] = choice;
-        if (next[choice] < scores[best] - leastJumpCost && choice !== best) offer(best, choice);
+        const arriving = jumping + this.#rates.logShares[row + choices[choice]];
+        if (arriving <= next[choice] || choice === best) continue;
+        next[choice] = arriving;
+        sources[place * count + choice] = best;
       }
       for (let from = 0; from < count && joint.size > 0; from++) {
         for (const { to } of joint.get(choices[from]) ?? [])
-          if (choices.includes(to)) offer(from, choices.indexOf(to));
+          if (choices.includes(to)) offer(place, from, choices.indexOf(to));
       }
       for (let choice = 0; choice < count; choice++) next[choice] += ties.fit(place, choice);
-      [scores, next] = [next, scores];
+      const used = scores;
+      scores = next;
+      next = used;
     }
     const states = new Uint8Array(length);
     for (

@@ -78,7 +78,9 @@ export class NodeTies {
   }
 
   #choose(): void {
-    const [tally, labels, choiceOf] = [this.#tally, this.#labels, this.#choiceOf];
+    const tally = this.#tally;
+    const labels = this.#labels;
+    const choiceOf = this.#choiceOf;
     const choices: number[] = [];
     const offer = (label: number) => {
       if (choiceOf[label] < 0 && choices.length < MOST_CHOICES)

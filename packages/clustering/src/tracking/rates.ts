@@ -17,8 +17,9 @@ export interface Rates {
   readonly ends: Float64Array;
   readonly between: Float64Array;
   readonly chanceBetween: Float64Array;
-  /** Steps × communities: the share of the degrees, and the log of how much likelier a tie is inside. */
+  /** Steps × communities: the share of the degrees, its log, and the log of how much likelier a tie is inside. */
   readonly shares: Float32Array;
+  readonly logShares: Float32Array;
   readonly rewards: Float32Array;
   /** The log of the number of nodes that are ever in each community. */
   readonly logSizes: Float64Array;
@@ -71,6 +72,7 @@ export function estimateRates(
     between,
     chanceBetween,
     shares,
+    logShares: shares.map(Math.log),
     rewards,
     logSizes: sizes.map(Math.log),
   };

@@ -18,19 +18,23 @@ export interface Transitions {
 }
 
 export function estimateTransitions(
-  { stepCount, steps, nodes, byStep }: Cells,
+  { stepCount, offsets, steps, nodes, byStep }: Cells,
   { labels }: Partition,
 ): Transitions {
   const joint = Array.from({ length: stepCount }, () => new Map<number, Flow[]>());
   const [seen, chances] = [new Float64Array(stepCount), new Float64Array(stepCount)];
+  const [before, after] = [new Int32Array(offsets.length), new Int32Array(offsets.length)];
   for (let step = 0, first = 0, end = 0; step < stepCount; step++, first = end) {
     while (end < byStep.length && steps[byStep[end]] === step) end++;
-    const cells = byStep.subarray(first, end).filter((cell) => nodes[cell - 1] === nodes[cell]);
-    for (const cell of cells) chances[step] += step - steps[cell - 1];
-    for (const flow of countFlows(
-      cells.map((cell) => labels[cell - 1]),
-      cells.map((cell) => labels[cell]),
-    )) {
+    let count = 0;
+    for (let i = first; i < end; i++) {
+      const cell = byStep[i];
+      if (cell === 0 || nodes[cell - 1] !== nodes[cell]) continue;
+      chances[step] += step - steps[cell - 1];
+      before[count] = labels[cell - 1];
+      after[count++] = labels[cell];
+    }
+    for (const flow of countFlows(before.subarray(0, count), after.subarray(0, count))) {
       if (flow.from === flow.to) continue;
       if (
         flow.nodes <
