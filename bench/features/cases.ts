@@ -36,7 +36,7 @@ const clusterWith = (name: string, usual: number, epochs?: number): Feature => (
   usual,
   async prepare(folder, rows) {
     const { graph, path } = eventsIn(folder, rows);
-    const backbone = await loadBackbone(name);
+    const backbone = name === 'none' ? name : await loadBackbone(name);
     const flags = epochs ? ['--epochs', epochs] : [];
     return {
       library: () => fitTgc(graph, { backbone, epochs }),
@@ -56,6 +56,7 @@ export const FEATURES: Record<string, Feature> = {
       };
     },
   },
+  'cluster-none': clusterWith('none', 200_000),
   'cluster-htne': clusterWith('htne', 20_000),
   'cluster-tgn': clusterWith('tgn', 2000, EPOCHS),
   'cluster-trend': clusterWith('trend', 2000, EPOCHS),
