@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Labels, readEvents, readLabels } from '@driftgraph/datasets';
+import { readEvents, readLabels } from '@driftgraph/datasets';
 import { type ClusteringScores, scoreClustering } from '@driftgraph/eval';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { mean } from 'd3-array';
@@ -35,7 +35,7 @@ export const eventsPath = (name: string): string =>
 
 export interface LabelledSet {
   readonly graph: TemporalGraph;
-  readonly labels: Labels;
+  readonly labels: Map<string, string>;
   readonly classes: number;
   /** Over the nodes that have a label. */
   score(assignments: Int32Array, ids?: readonly string[]): ClusteringScores;
