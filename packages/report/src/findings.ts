@@ -27,7 +27,7 @@ function whatWasFound({ graph, result }: Clustering, profiles: Profiles): Findin
     const groups =
       count === 1
         ? `All ${nodes} are shown as one group.`
-        : `The ${formatCount(count)} groups below were asked for, or are parts that never meet, so read no more into them.`;
+        : `The ${formatCount(count)} groups below were asked for, or are parts that never meet, so read no more into them: even a random graph can be cut into groups that keep much inside.`;
     return {
       lead: 'No communities were found.',
       text: `No way of dividing these nodes explains who meets whom better than chance does. ${groups}`,
@@ -54,7 +54,7 @@ function againstChance({ graph, result }: Clustering, profiles: Profiles): Findi
       formatShare(inside) !== formatShare(profiles.inside) &&
       `The search itself discounts a pair’s repeats, which gives ${formatShare(inside)} against ${formatShare(insideByChance)}.`,
     hasStructure
-      ? 'The communities pass a test against random graphs.'
+      ? 'The communities also pass a test of structure that random graphs fail.'
       : 'These groups were not tested, and even a random graph has some that beat chance in this way.',
   ];
   return [
@@ -81,7 +81,7 @@ function whatChanged(clustering: Clustering): Finding[] {
   const { result } = clustering;
   const { changes = [] } = result;
   const meaning =
-    'A move is one node changing community on its own; the others befall whole communities.';
+    'A move is one node changing community on its own. The other changes are of whole communities.';
   if (!('windows' in result)) {
     if (changes.length === 0) return [];
     return [{ lead: `The last update brought ${countChanges(changes)}.`, text: meaning }];

@@ -63,7 +63,7 @@ export function renderProfiled(report: Report, profiles: Profiles | undefined): 
   const findings = forecast ? [...given, ...own] : [...own, ...given];
   const notes = [clustering && describeSpan(clustering), ...(found?.omissions ?? [])];
   const opening = <Opening report={report} findings={findings} notes={notes.join(' ').trim()} />;
-  const explored = found && pack(found.explored);
+
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
@@ -72,7 +72,8 @@ export function renderProfiled(report: Report, profiles: Profiles | undefined): 
 <style>${style}</style></head>
 <body>${renderToString(opening)}
 <div id="explorer"></div>
-<script id="data" type="application/json">${scriptSafe({ title, forecast, charts, tables, details, explored })}</script>
+<script id="data" type="application/json">${scriptSafe({ forecast, charts, tables, details })}</script>
+<script id="explored" type="text/plain">${found ? pack(found.explored) : ''}</script>
 <script type="module">${script}</script></body></html>
 `;
 }

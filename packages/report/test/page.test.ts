@@ -34,7 +34,7 @@ testInBrowser('ids stay text in the page and in its downloads', async (page, ope
     await cardTitle(page).toBe(id);
   }
   expect(await page.textContent('h1')).toBe(ODD_IDS[0]);
-  expect(await page.locator('img, b:text("bold"), body script:nth-of-type(3)').count()).toBe(0);
+  expect(await page.locator('img, b:text("bold"), body script:nth-of-type(4)').count()).toBe(0);
   expect(String(await download(page, 'CSV: Table'))).toContain(",'=1+1,");
   const png = await download(page, `PNG: ${ODD_IDS[1]}`);
   expect(png.toString('latin1', 1, 4)).toBe('PNG');

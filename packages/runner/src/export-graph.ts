@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
 import { checkOptions, InputError, type OptionNames } from '@driftgraph/core';
@@ -45,6 +45,7 @@ function* untilAborted(pieces: Iterable<string>, signal?: AbortSignal): Generato
 
 async function checkTarget({ out, force }: GraphExportOptions): Promise<void> {
   if (!existsSync(out)) return;
+  if (statSync(out).isDirectory()) throw new InputError(`${out} is a folder. Give --out a file.`);
   if (await isRunFile(out)) throw new InputError(`${out} belongs to a run. Choose another file.`);
   if (!force) throw new InputError(`${out} exists. Pass --force to replace it, or choose another.`);
 }

@@ -57,11 +57,8 @@ export interface Explored {
   readonly moves: Moves;
 }
 
-/** What the page's script is given. */
+/** What the page's script is given as plain JSON, beside a packed `Explored`. */
 export interface PageData extends Exhibits {
-  readonly title: string;
   readonly details?: Exhibits;
   readonly forecast?: Forecast;
-  /** An `Explored`, as `pack` gives it. */
-  readonly explored?: string;
 }

@@ -41,7 +41,8 @@ export function mainPartners(
     let end = start;
     for (let at = 0; at < count; at++) {
       const partner = met[at];
-      if (placeOf[partner] >= 0) {
+      const hasRoom = end < start + most || events[end - 1] < tally[partner];
+      if (hasRoom && placeOf[partner] >= 0) {
         let slot = end;
         for (; slot > start && events[slot - 1] < tally[partner]; slot--) {
           nodes[slot] = nodes[slot - 1];

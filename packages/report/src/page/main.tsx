@@ -4,6 +4,7 @@ import { Explorer } from './explorer.tsx';
 import { unpack } from './unpack.ts';
 import { World } from './world.ts';
 
-const data: PageData = JSON.parse(document.getElementById('data')?.textContent as string);
-const world = data.explored ? new World(await unpack<Explored>(data.explored)) : undefined;
+const [json, packed] = ['data', 'explored'].map((id) => document.getElementById(id)?.textContent);
+const data: PageData = JSON.parse(json as string);
+const world = packed ? new World(await unpack<Explored>(packed)) : undefined;
 render(<Explorer data={data} world={world} />, document.getElementById('explorer') as Element);

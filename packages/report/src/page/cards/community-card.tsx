@@ -6,7 +6,7 @@ import { formatShare, inWords, shorten } from '../../format.ts';
 import { CERTAIN } from '../../pack/page-data.ts';
 import type { Profile } from '../../profile/profile.ts';
 import { weightCell } from '../../profile/tables.ts';
-import { Chip, communityColumn, nodeColumn, shareColumn } from '../parts/links.tsx';
+import { Chip, communityColumn, EventSpan, nodeColumn, shareColumn } from '../parts/links.tsx';
 import { type Column, List } from '../parts/list.tsx';
 import { Matches } from '../parts/matches.tsx';
 import { ActivityFigure, spansTime } from '../sections/activity.tsx';
@@ -190,8 +190,7 @@ export function CommunityCard({ profile }: { profile: Profile }): VNode {
   const {
     id,
     events,
-    first = 0,
-    last = 0,
+
     inside,
     insideByChance,
     label,
@@ -200,10 +199,10 @@ export function CommunityCard({ profile }: { profile: Profile }): VNode {
   return (
     <>
       <p>
-        {counted(events, 'event')}
+        <EventSpan {...profile} />
         {events > 0 &&
-          `, from ${world.time(first)} to ${world.time(last)}. ${formatShare(inside)} of its members’ partners are members, against ${formatShare(insideByChance)} by chance`}
-        .{label !== undefined && ` ${formatShare(labelShare)} have the label ${label}.`}
+          ` ${formatShare(inside)} of its members’ partners are members, against ${formatShare(insideByChance)} by chance.`}
+        {label !== undefined && ` ${formatShare(labelShare)} have the label ${label}.`}
       </p>
       {windows && <Life {...profile} />}
       <Members {...profile} />

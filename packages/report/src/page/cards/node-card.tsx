@@ -3,7 +3,7 @@ import { range } from 'd3-array';
 import type { VNode } from 'preact';
 import { CERTAIN } from '../../pack/page-data.ts';
 import type { Forecast } from '../../report.ts';
-import { communityColumn, nodeColumn, shareColumn } from '../parts/links.tsx';
+import { communityColumn, EventSpan, nodeColumn, shareColumn } from '../parts/links.tsx';
 import { List } from '../parts/list.tsx';
 import { Predictions } from '../sections/forecasts.tsx';
 import { useWorld, type World } from '../world.ts';
@@ -58,8 +58,7 @@ export function NodeCard({ node, forecast }: { node: number; forecast?: Forecast
   return (
     <>
       <p>
-        {counted(events[node], 'event')}
-        {events[node] > 0 && `, from ${world.time(first[node])} to ${world.time(last[node])}`}.
+        <EventSpan events={events[node]} first={first[node]} last={last[node]} />
         {labels?.[node] && ` Its label is ${labels[node]}.`}
       </p>
       {!windows && <LastChange node={node} />}

@@ -55,7 +55,8 @@ export function Panel({ forecast }: { forecast?: Forecast }): VNode {
     }
   }, [subject]);
   useLayoutEffect(() => {
-    const close = ({ key }: KeyboardEvent) => key === 'Escape' && select(cardOf());
+    const close = ({ key }: KeyboardEvent) =>
+      key === 'Escape' && heading.current && select(cardOf());
     addEventListener('keydown', close);
     return () => removeEventListener('keydown', close);
   }, []);

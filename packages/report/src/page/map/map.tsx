@@ -5,7 +5,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { ARROWS, FigureTools, useWidth } from '../parts/figure.tsx';
 import { Section } from '../parts/section.tsx';
-import { select, useSelection, windowOf } from '../selection.ts';
+import { linkTo, select, useSelection, windowOf } from '../selection.ts';
 import { useWorld } from '../world.ts';
 import { createPainter } from './canvas.ts';
 import { type Disc, spiral } from './discs.ts';
@@ -151,7 +151,9 @@ export function MapSection(): VNode {
             type="range"
             max={windows.length - 1}
             value={window}
-            onInput={({ currentTarget }) => select(windowOf(currentTarget.valueAsNumber))}
+            onInput={({ currentTarget }) =>
+              location.replace(linkTo(windowOf(currentTarget.valueAsNumber)))
+            }
           />
           Window {window}, from {world.time(windows[window].start)}
           {windows[window].events === 0 && ' (no events)'}

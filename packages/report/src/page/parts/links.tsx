@@ -1,3 +1,4 @@
+import { counted } from '@driftgraph/core';
 import type { VNode } from 'preact';
 import { formatShare } from '../../format.ts';
 import { CERTAIN } from '../../pack/page-data.ts';
@@ -20,8 +21,10 @@ export function Chip({ community, named }: { community: number; named?: boolean 
       aria-label={`Community ${community} ${name}`}
       onClick={() => select(cardOf({ community }))}
     >
-      <Swatch community={community} />
-      <b>{community}</b>
+      <b>
+        <Swatch community={community} />
+        {community}
+      </b>
       {named && ` · ${name}`}
     </button>
   );
@@ -68,3 +71,16 @@ export const shareColumn = <Row,>(
   value: (row) => Math.round(CERTAIN * shareOf(row)) / CERTAIN,
   show: (row) => formatShare(shareOf(row)),
 });
+
+/** `144 events, from … to ….` */
+export function EventSpan(props: { events: number; first?: number; last?: number }): VNode {
+  const { events, first = 0, last = 0 } = props;
+  const world = useWorld();
+  if (events === 0) return <>No events.</>;
+  return (
+    <>
+      {counted(events, 'event')}, from <time>{world.time(first)}</time> to{' '}
+      <time>{world.time(last)}</time>.
+    </>
+  );
+}

@@ -59,7 +59,7 @@ export function ChangeSection(): VNode | false {
   return (
     <Section title={title} note={note}>
       {windows && (
-        <p class="filters">
+        <p class="filters" id="changes">
           <select
             aria-label="Window of the changes"
             value={window ?? ''}

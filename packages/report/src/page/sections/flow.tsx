@@ -7,7 +7,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { BottomTicks } from '../../charts/axes.tsx';
 import { Figure, Mark } from '../parts/figure.tsx';
 import { Section } from '../parts/section.tsx';
-import { cardOf, type Selection, select, useSelection } from '../selection.ts';
+import { cardOf, type Selection, select, useSelection, windowOf } from '../selection.ts';
 import { useWorld, type World } from '../world.ts';
 import { type Bar, type FlowLayout, layOutFlow, OTHERS, type Ribbon } from './flow-layout.ts';
 
@@ -25,6 +25,14 @@ const nameOf = ({ community }: Bar) =>
   community === OTHERS ? 'smaller communities' : `community ${community}`;
 const known = ({ community }: Bar) => (community === OTHERS ? undefined : community);
 
+const openBar = (bar: Bar) =>
+  select({ ...cardOf({ community: known(bar) }), ...windowOf(bar.window) });
+
+function listTakers(from: Bar, to: Bar): void {
+  select({ window: to.window, from: known(from), to: known(to) });
+  document.getElementById('changes')?.scrollIntoView({ block: 'center' });
+}
+
 interface Parts {
   readonly world: World;
   readonly layout: FlowLayout;
@@ -34,8 +42,8 @@ interface Parts {
 }
 
 function drawRibbon({ world, layout, selection, x }: Parts, { from, to, size, tops }: Ribbon) {
-  const thickness = Math.max(0.7, size * layout.unit);
-  const isMajor = 4 * size > Math.min(from.size, to.size);
+  const thickness = Math.max(1, size * layout.unit);
+
   const stays = from.community === to.community;
   const isPicked =
     !stays &&
@@ -52,15 +60,14 @@ function drawRibbon({ world, layout, selection, x }: Parts, { from, to, size, to
   return (
     <Mark
       label={`Window ${to.window}: ${formatCount(size)} ${way}`}
-      onPick={() =>
-        select({ window: to.window, from: known(from), to: stays ? undefined : known(to) })
-      }
+      onPick={() => (stays ? openBar(to) : listTakers(from, to))}
     >
       <path
         d={band(ends) as string}
         fill={isPicked ? 'currentColor' : world.colour(from.community)}
-        fill-opacity={isPicked ? 0.8 : isFaded ? 0.1 : isMajor ? 0.5 : 0.35}
-        stroke="transparent"
+        fill-opacity={isPicked ? 0.8 : isFaded ? 0.1 : 0.5}
+        stroke="#000"
+        stroke-opacity={0}
         stroke-width={thickness < 3 ? 3 : 0}
       />
     </Mark>
@@ -88,14 +95,7 @@ function drawBars({ world, layout: { columns, unit }, x }: Parts) {
         <>
           <Mark
             label={`Window ${window}: ${counted(size, 'node')} in ${nameOf(bar)}`}
-            onPick={() =>
-              select({
-                ...cardOf({ community: known(bar) }),
-                window,
-                from: undefined,
-                to: undefined,
-              })
-            }
+            onPick={() => openBar(bar)}
           >
             <rect
               x={x(window) - BAR / 2}
