@@ -36,8 +36,14 @@ export function pointsOf({ kind, series, x: xAxis = {}, y: yAxis = {} }: Chart):
 }
 
 /** One series, with its points in pixels. `slot` is the width of one step along x. */
-function Marks(props: { chart: Chart; series: number; points: Point[]; slot: number }): VNode {
-  const { chart, series, points, slot } = props;
+function Marks(props: {
+  chart: Chart;
+  series: number;
+  points: Point[];
+  slot: number;
+  right: number;
+}): VNode {
+  const { chart, series, points, slot, right } = props;
   const colour = colourAt(series);
   const tip = ({ label, value }: Point) => (
     <title>{label ?? `${chart.series[series].name}: ${formatNumber(value)}`}</title>
@@ -86,14 +92,15 @@ function Marks(props: { chart: Chart; series: number; points: Point[]; slot: num
           {tip(point)}
         </path>
       ))}
-      {points.map(
-        ({ x, y, label }) =>
-          label && (
-            <text x={x + 7} y={y + 4}>
-              {label}
-            </text>
-          ),
-      )}
+      {points.map(({ x, y, label: text }) => {
+        if (!text) return undefined;
+        const fits = x + 7 + widthOf([{ text }]) < right;
+        return (
+          <text x={x + (fits ? 7 : -7)} y={y + 4} text-anchor={fits ? 'start' : 'end'}>
+            {text}
+          </text>
+        );
+      })}
     </g>
   );
 }
@@ -155,6 +162,7 @@ export function Plot({
           chart={chart}
           series={series}
           slot={x(2) - x(1)}
+          right={width}
           points={own.map((point) => ({
             ...point,
             x: x(point.x),
