@@ -100,3 +100,27 @@ test('an update refuses to make one node of a user and an item, unless told to',
   await expect(runUpdate(out, later)).rejects.toThrow('a user and an item have the same id');
   expect((await runUpdate(out, later, { twoSided: false })).newNodes).toBe(1);
 });
+
+test('two updates of one folder take turns, and say who changed', async () => {
+  const { folder, events } = await sampleFolder();
+  const out = join(folder, 'turns');
+  const { events: known } = await driftgraphJson(
+    'cluster',
+    events,
+    '--backbone',
+    'none',
+    '--out',
+    out,
+  );
+  const paths = ['x', 'y'].map((id) => {
+    const path = join(folder, `${id}.csv`);
+    writeFileSync(path, `source,target,time\n${id}1,${id}2,5\n`);
+    return path;
+  });
+  const results = await Promise.all(paths.map((path) => driftgraphJson('update', out, path)));
+  expect(results.map((result) => result.events - known).sort()).toEqual([1, 2]);
+  expect(readRows(join(out, 'changes.csv')).map(String)).toEqual([
+    'change,node,from,to,size,confidence',
+    'birth,,,4,2,1',
+  ]);
+});

@@ -5,10 +5,12 @@ import { type MergedGraph, staticGraph } from '@driftgraph/temporal-graph';
 import { idsFor, keepIds } from '../tracking/keep-ids.ts';
 import { type Communities, communitiesOf, describeLevels } from './communities.ts';
 import { dispersionOf } from './dispersion.ts';
+import { FEWEST_TO_DIVIDE } from './divide.ts';
 import { isFaint } from './faint-blocks.ts';
 import { type CommunityOptions, findCommunities } from './find-communities.ts';
 import { followLevels } from './follow-levels.ts';
 import { restructure, settleSome } from './mend.ts';
+import { sumByBlock } from './network.ts';
 import { coarsen, type Partition, range, sizesOf } from './partition.ts';
 import { placeNewcomers } from './place-newcomers.ts';
 import { guessAmong, type Posteriors, renameClusters, SLOTS, setShare } from './posteriors.ts';
@@ -51,7 +53,16 @@ function* mend(
   const news = newsOf(merged);
   const labels = new Int32Array(nodeCount).fill(-1);
   labels.set(known.labels);
-  let blocks = placeNewcomers(network, { labels, count: known.count });
+  const sizes = sizesOf(known);
+  // A loner or a stray pair that now meets others is placed as a newcomer would be.
+  const isReopened = sumByBlock(news, known).map(
+    (weight, block) => +(!isCountFixed && weight > 0 && sizes[block] < FEWEST_TO_DIVIDE),
+  );
+  const placed = placeNewcomers(network, {
+    labels: labels.map((block) => (isReopened[block] ? -1 : block)),
+    count: known.count,
+  });
+  let blocks = keepIds(known, placed);
   const saving = (before.levels[before.level].saving * network.offsets[nodeCount]) / 2;
   // The saving alone would merge faint blocks away.
   if (before.savesMost && !(before.hasStructure && isFaint(saving, known.labels.length)))
@@ -72,7 +83,6 @@ function* mend(
     random,
   );
 
-  const sizes = sizesOf(known);
   const host = sizes.reduce((most, size, block) => (size > sizes[most] ? block : most), 0);
   for (let node = 0; node < nodeCount; node++) {
     if (isCountFixed && settled[node] >= known.count) {
