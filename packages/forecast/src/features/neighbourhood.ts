@@ -1,5 +1,6 @@
 import type { Chiefs } from '../history/chiefs.ts';
 import type { History } from '../history/history.ts';
+import { Latest } from '../history/latest.ts';
 import { SparseVector } from './sparse-vector.ts';
 
 /** A role whose objects of the last step are many, such as a country's citizens, has them all read. */
@@ -28,11 +29,23 @@ export class Neighbourhood {
   /** How many of the role's objects are of the last step. */
   current = 0;
   readonly #history: History;
+  readonly #latestObjects: Latest;
+  readonly #latestPartners: Latest;
   #hasWalked = false;
 
   constructor(history: History) {
     const vector = () => new SparseVector(history.entityCount);
     this.#history = history;
+    const { triplesOfRole, tiesOfEntity, tallies, ties, depth } = history;
+    const objectOf = (triple: number) => history.objectOf(triple);
+    const mostObjects = (current: number) => Math.min(current + depth, MOST_CURRENT);
+    this.#latestObjects = new Latest(triplesOfRole, tallies.triples, objectOf, mostObjects);
+    this.#latestPartners = new Latest(
+      tiesOfEntity,
+      tallies.ties,
+      (tie) => ties.right(tie),
+      () => depth,
+    );
     this.objects = vector();
     this.partners = vector();
     this.places = vector();
@@ -83,25 +96,23 @@ export class Neighbourhood {
   }
 
   #readObjects(role: number): void {
-    const history = this.#history;
-    const { triplesOfRole: lists, tallies, step, depth } = history;
-    const objects = this.objects.clear();
-    this.current = 0;
-    for (let triple = lists.first(role); triple >= 0; triple = lists.next(triple)) {
-      const isCurrent = tallies.triples.last(triple) === step - 1;
-      if (objects.items.length >= (isCurrent ? MOST_CURRENT : this.current + depth)) break;
-      if (isCurrent) this.current++;
-      objects.add(history.objectOf(triple), tallies.triples.weight(triple, step));
+    const [latest, objects] = [this.#latestObjects, this.objects.clear()];
+    for (let at = latest.open(role, this.#history.step); at < latest.end; at++) {
+      objects.add(latest.items[at], latest.weights[at]);
     }
+    this.current = latest.current;
   }
 
   #readPartners(subject: number): void {
-    const { tiesOfEntity: lists, ties, tallies, step, depth } = this.#history;
-    const [partners, places] = [this.partners.clear(), this.places.clear()];
-    let tie = lists.first(subject);
-    for (let place = 1; tie >= 0 && place <= depth; place++, tie = lists.next(tie)) {
-      partners.add(ties.right(tie), tallies.ties.weight(tie, step));
-      places.add(ties.right(tie), place);
+    const [latest, partners, places] = [
+      this.#latestPartners,
+      this.partners.clear(),
+      this.places.clear(),
+    ];
+    const start = latest.open(subject, this.#history.step);
+    for (let at = start; at < latest.end; at++) {
+      partners.add(latest.items[at], latest.weights[at]);
+      places.add(latest.items[at], at - start + 1);
     }
   }
 }
