@@ -83,7 +83,7 @@ export interface NotingOptions extends TableOptions {
   onNote?: (note: string) => void;
 }
 
-export function checkOptions({ decimal, dateOrder, timeFormat }: TimedOptions): void {
+export function checkChoices({ decimal, dateOrder, timeFormat }: TimedOptions): void {
   if (decimal !== undefined) checkChoice('decimal', decimal, DECIMAL_MARKS);
   if (dateOrder !== undefined) checkChoice('dateOrder', dateOrder, DATE_ORDERS);
   if (timeFormat !== undefined) checkChoice('timeFormat', timeFormat, TIME_FORMATS);

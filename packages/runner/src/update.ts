@@ -1,6 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, pickOptions, Stopwatch } from '@driftgraph/core';
+import {
+  checkOptions,
+  InputError,
+  type OptionNames,
+  pickOptions,
+  Stopwatch,
+} from '@driftgraph/core';
 import type { EventOptions } from '@driftgraph/datasets';
 import type { TgcModel, UpdateOptions, UpdateSummary } from '@driftgraph/tgc';
 import { UPDATE_OPTIONS } from '@driftgraph/tgc/internal';
@@ -11,6 +17,7 @@ import { type ForecastUpdateSummary, isForecastRun, runForecastUpdate } from './
 import { checkUnchanged, readLaterEvents } from './later-events.ts';
 import { type ModelSummary, summariseModel } from './model-summary.ts';
 import { type NodeFileOptions, readLabelsFor, withFeatures } from './node-files.ts';
+import { FILE_OPTIONS } from './option-names.ts';
 import { reportFiles, updateReport } from './reports.ts';
 import type { RunContext } from './run-context.ts';
 import { CHECKPOINT_FILE, claimRunFolder, type OutputOptions, readRecord } from './run-folder.ts';
@@ -34,6 +41,16 @@ export interface UpdateRunOptions
 export interface UpdateRunSummary extends ModelSummary, UpdateSummary {
   seconds: Record<string, number>;
 }
+
+const UPDATE_RUN_OPTIONS: OptionNames<UpdateRunOptions> = {
+  ...UPDATE_OPTIONS,
+  ...FILE_OPTIONS,
+  labels: true,
+  features: true,
+  backbone: true,
+  preset: true,
+  soft: true,
+};
 
 function changeTable({ graph, changes }: TgcModel) {
   return tableInPieces([...CHANGE_COLUMNS, 'confidence'], changes.length, (row) => [
@@ -117,6 +134,7 @@ export async function runUpdate(
   options: UpdateRunOptions = {},
   context: RunContext = {},
 ): Promise<UpdateRunSummary | TrackUpdateSummary | ForecastUpdateSummary> {
+  checkOptions('runUpdate', options, UPDATE_RUN_OPTIONS);
   if (!statSync(runPath, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`There is no folder ${runPath}. Give the --out of an earlier run.`);
   }

@@ -1,4 +1,13 @@
-import { checkInteger, deriveSeed, type Matrix, Random, type RunOptions } from '@driftgraph/core';
+import {
+  checkInteger,
+  checkOptions,
+  deriveSeed,
+  type Matrix,
+  type OptionNames,
+  Random,
+  RUN_OPTIONS,
+  type RunOptions,
+} from '@driftgraph/core';
 import { Arena, createControl } from '@driftgraph/kernels/internal';
 import { type KmeansResult, refineCentres } from './lloyd.ts';
 import { assignPoints } from './nearest-centres.ts';
@@ -10,6 +19,12 @@ export interface KmeansOptions extends RunOptions {
   /** Default 20. */
   restarts?: number;
 }
+
+const KMEANS_OPTIONS: OptionNames<KmeansOptions> = {
+  ...RUN_OPTIONS,
+  clusters: ['k', 'nClusters'],
+  restarts: ['nInit'],
+};
 
 /** Restarts begin on an eighth of the points, within these bounds. */
 const LEAST_SAMPLE = 4096;
@@ -24,6 +39,7 @@ const FINALISTS = 3;
  * @example const { assignments } = await kmeans(points, { clusters: 3 });
  */
 export async function kmeans(points: Matrix, options: KmeansOptions): Promise<KmeansResult> {
+  checkOptions('kmeans', options, KMEANS_OPTIONS);
   const { seed = 0 } = options;
   const clusters = checkInteger('clusters', options.clusters, 1, points.rows);
   const restarts = checkInteger('restarts', options.restarts ?? 20);

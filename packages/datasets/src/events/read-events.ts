@@ -1,4 +1,4 @@
-import { counted, selectRows } from '@driftgraph/core';
+import { checkOptions, counted, type OptionNames, selectRows } from '@driftgraph/core';
 import { graphFromColumns, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { columnsFor, findReading, saveReading, withTimedTable } from '../columns/find-reading.ts';
 import { nameColumn } from '../columns/given-columns.ts';
@@ -8,6 +8,7 @@ import { columnsOf, describeReading, type Reading } from '../columns/reading.ts'
 import { refuseIfTooLarge } from '../limits.ts';
 import { noteOddIds, restoreIds } from '../nodes/ids.ts';
 import { hasDecimalIds, idReader } from '../nodes/numeric-ids.ts';
+import { TIMED_OPTIONS } from '../option-names.ts';
 import type {
   ColumnName,
   FirstFile,
@@ -186,6 +187,14 @@ async function readTable(table: Table, options: EventOptions) {
   return { events, layout: JSON.parse(JSON.stringify(layout)), notes, skippedRows, ...rows };
 }
 
+export const EVENT_OPTIONS: OptionNames<EventOptions> = {
+  ...TIMED_OPTIONS,
+  eventFeatures: true,
+  lists: true,
+  twoSided: ['bipartite'],
+  directed: true,
+};
+
 /** Reads events as `readEvents` does, and says how. */
 export function loadEvents(source: Source, options: EventOptions = {}): Promise<LoadedEvents> {
   return withTimedTable(source, 'event', options, (table) => readTable(table, options))
@@ -203,5 +212,6 @@ export async function readEvents(
   source: Source,
   options: EventOptions = {},
 ): Promise<TemporalGraph> {
+  checkOptions('readEvents', options, EVENT_OPTIONS);
   return (await loadEvents(source, options)).graph;
 }

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { counted, InputError } from '@driftgraph/core';
+import { checkOptions, counted, InputError } from '@driftgraph/core';
 import { type FactSplits, factsFromColumns, IdDictionary } from '@driftgraph/temporal-graph';
 import { likelyLayouts } from '../columns/by-values.ts';
 import { findReading, saveReading, withTimedTable } from '../columns/find-reading.ts';
@@ -8,6 +8,7 @@ import { columnsOf, describeReading } from '../columns/reading.ts';
 import { NodeColumns } from '../events/node-columns.ts';
 import { noteLookalikes, restoreIds } from '../nodes/ids.ts';
 import { hasDecimalIds, idReader } from '../nodes/numeric-ids.ts';
+import { TIMED_OPTIONS } from '../option-names.ts';
 import type { FirstFile, KeptRows, Source, TimedOptions, TimeLayout } from '../options.ts';
 import type { Table } from '../table/table.ts';
 import { GrowingArray } from '../values/growing-array.ts';
@@ -175,5 +176,6 @@ export async function loadFacts(source: Source, options: FactOptions = {}): Prom
  * @example const { train, valid, test } = await readFacts('icews14s')
  */
 export async function readFacts(source: Source, options: FactOptions = {}): Promise<FactSplits> {
+  checkOptions('readFacts', options, TIMED_OPTIONS);
   return (await loadFacts(source, options)).splits;
 }

@@ -3,7 +3,7 @@ import { collectBytes, type Input, withInput } from '../input/open-input.ts';
 import { peek } from '../input/peek.ts';
 import { decodedText, textBlocks } from '../input/text-blocks.ts';
 import { MOST_COLUMNS, refuseIfTooLarge } from '../limits.ts';
-import { checkOptions, type Source, type TableOptions } from '../options.ts';
+import { checkChoices, type Source, type TableOptions } from '../options.ts';
 import { quote } from '../wording.ts';
 import { delimitedRows } from './delimited-rows.ts';
 import { findDialect } from './find-dialect.ts';
@@ -90,7 +90,7 @@ export async function openTable(
   kind: TableKind,
   options: TableOptions,
 ): Promise<Table> {
-  checkOptions(options);
+  checkChoices(options);
   const { batches, format, headLines } = await openRows(input, kind, options);
   const { head, all } = await peek(
     batches,
