@@ -1,8 +1,7 @@
 import { type Matrix, type Random, type RunOptions, selectRows } from '@driftgraph/core';
 import { kmeans } from '../points/kmeans.ts';
-import { leadingColumns } from '../points/leading-columns.ts';
 import { divide } from './divide.ts';
-import { largestOf, type Partition, parentsOf, sizesOf } from './partition.ts';
+import { type Partition, parentsOf, sizesOf } from './partition.ts';
 import type { Posteriors } from './posteriors.ts';
 import { chooseLikeliest, posteriorsOf } from './sampling.ts';
 import type { Survey } from './survey.ts';
@@ -14,8 +13,6 @@ export interface Run extends Pick<RunOptions, 'threads' | 'signal'> {
 }
 
 const RESTARTS = 20;
-/** An embedding's lesser columns describe what lies within the communities, and only blur them. */
-const COLUMNS_PER_CLUSTER = 4;
 
 /** Settles the borders of a level by its posteriors. No community is left empty. */
 export function* settle(
@@ -41,7 +38,6 @@ export function* settleCoarse(survey: Survey, level: Partition, run: Run): Work<
     return yield* settle(survey, level, run);
   const { random, threads, signal } = run;
   const counts = sizesOf(parentsOf(level, parts));
-  const points = leadingColumns(embedding, COLUMNS_PER_CLUSTER * largestOf(counts));
   const regrouped = yield* divide(
     network,
     parts,
@@ -54,10 +50,10 @@ export function* settleCoarse(survey: Survey, level: Partition, run: Run): Work<
         threads,
         signal,
       };
-      const { assignments } = yield* waitFor(kmeans(selectRows(points, nodes), options));
+      const { assignments } = yield* waitFor(kmeans(selectRows(embedding, nodes), options));
       return { labels: assignments, count };
     },
     (_, part) => counts[part] > 1,
   );
-  return yield* settle(survey, regrouped, run, points);
+  return yield* settle(survey, regrouped, run, embedding);
 }
