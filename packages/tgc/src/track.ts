@@ -132,7 +132,16 @@ async function extend(
   if (graph === before.graph) return before;
   if (settings.every === 0)
     throw new InputError('The one window of this run has no length, so none can follow it.');
-  const { windows } = await cutWindows(graph, settings);
+  let { windows } = await cutWindows(graph, settings);
+  // The last of equal windows holds its end, until there is something after it.
+  if (graph.end === edges.at(-1) && graph.end === before.graph.end) {
+    windows = windowsBetween(graph, [
+      ...windows
+        .filter(({ end }) => end - graph.end < Number(settings.every) / 2)
+        .map(({ start }) => start),
+      graph.end,
+    ]);
+  }
   if (!settings.causal) return track(graph, windows, settings, run, before);
   const lastStart = edges[edges.length - 2];
   const later = windows

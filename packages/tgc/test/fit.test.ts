@@ -94,15 +94,15 @@ test('communities are found where 70% of the events cross them', async () => {
 });
 
 test('the node-level loss teaches the embedding communities that its start lacks', async () => {
-  const faint = plantedGraph({ nodes: 1500, events: 15_000, communities: 12, mixing: 0.55 });
+  const faint = plantedGraph({ nodes: 2000, events: 20_000, communities: 40, mixing: 0.65 });
   const truth = faint.graph.ids.map((id) => faint.labels.get(id));
   const nmiWith = async (options) => {
     const { embeddings } = await fitTgc(faint.graph, { backbone: htne(), ...options });
-    return scoreClustering(truth, (await kmeans(embeddings, { clusters: 12 })).assignments).nmi;
+    return scoreClustering(truth, (await kmeans(embeddings, { clusters: 40 })).assignments).nmi;
   };
   const trained = await nmiWith({});
   expect(trained).toBeGreaterThan(0.05 + (await nmiWith({ epochs: 0 })));
-  expect(trained).toBeGreaterThan(0.015 + (await nmiWith({ nodeWeight: 0 })));
+  expect(trained).toBeGreaterThan(0.03 + (await nmiWith({ nodeWeight: 0 })));
 });
 
 test('the batch-level loss aligns the rows of nodes that meet', async () => {

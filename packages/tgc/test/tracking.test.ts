@@ -334,3 +334,32 @@ testOnRealData('the classes of a primary school hold during lessons and mix at l
   expect(Math.min(...at(9, 10, 11, 14, 15, 16))).toBeGreaterThan(0.8);
   expect(Math.max(...at(12, 13))).toBeLessThan(0.7);
 });
+
+test.each([false, true])(
+  'K below the true number still gives K, with causal %s',
+  async (causal) => {
+    const { timeline } = await trackPlanted({ migration: 0 }, { clusters: 3, causal });
+    expect(new Set(timeline.windows[6].assignments.filter((id) => id >= 0)).size).toBe(3);
+  },
+);
+
+test('in a causal run, a stray pair is a guess', async () => {
+  const records = recordsOf(driftingGraph({ nodes: 200, events: 4000, migration: 0 }).graph);
+  const stray = { source: 'x', target: 'y', time: 500 };
+  const { graph, windows } = await trackCommunities([...records, stray], {
+    windows: 4,
+    causal: true,
+  });
+  const [{ assignments, confidence }, x] = [windows[3], graph.indexOf('x')];
+  const isApart = assignments.filter((id) => id === assignments[x]).length === 2;
+  expect(isApart || confidence[x] <= 1 / 4).toBe(true);
+});
+
+test.each([false, true])('a late event adds no window, with causal %s', async (causal) => {
+  const { graph } = driftingGraph({ nodes: 100, events: 2000 });
+  const first = await trackCommunities(graph, { windows: 3, causal });
+  const { windows } = await first.withEvents([{ source: 'n1', target: 'n2', time: 7.5 }]);
+  expect(windows.map(({ end }) => end)).toEqual(
+    first.windows.map(({ end }) => expect.closeTo(end, 6)),
+  );
+});

@@ -132,3 +132,25 @@ test('any update leaves nested levels, and a confidence for each node', () => {
     numRuns: 60,
   });
 });
+
+test('with more clusters than the ties support, an update neither moves nodes nor grows sure', async () => {
+  for (const communities of [1, 4]) {
+    const all = eventsOf({ communities }).events;
+    const model = await fit(all.slice(0, 5600), { clusters: 8 });
+    const highest = Math.max(...model.confidence);
+    const { moved } = await model.update([
+      ...all.slice(5600),
+      { source: 'new', target: 'n1', time: 6000 },
+    ]);
+    expect(moved).toBe(0);
+    expect(Math.max(...model.confidence)).toBeLessThanOrEqual(highest);
+  }
+});
+
+test('with K given, the ids stay below K, and whoever hangs on a stray is a guess too', async () => {
+  const model = await fit(events.slice(0, 300), { clusters: 4 });
+  await model.update([...events.slice(300), { source: 'x', target: 'y', time: 6000 }]);
+  await model.update([{ source: 'x', target: 'z', time: 6001 }]);
+  expect([model.clusterCount, new Set(model.assignments).size]).toEqual([4, 4]);
+  expect(model.confidence[model.graph.indexOf('z')]).toBe(1 / 4);
+});

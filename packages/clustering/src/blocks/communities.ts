@@ -2,7 +2,7 @@ import { createMatrix, type Matrix, rowOf } from '@driftgraph/core';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { BlockModel } from './block-model.ts';
 import { dispersionOf } from './dispersion.ts';
-import { largestOf, type Partition } from './partition.ts';
+import type { Partition } from './partition.ts';
 import { assignmentsOf, confidenceOf, fillShares, type Posteriors } from './posteriors.ts';
 
 /** One of the nested partitions that the ties support. */
@@ -54,9 +54,9 @@ export function describeLevels(network: StaticGraph, partitions: Partition[]): L
   });
 }
 
-export const partitionOf = (labels: Int32Array): Partition => ({
-  labels,
-  count: largestOf(labels) + 1,
+export const chosenOf = ({ assignments, clusterCount }: Communities): Partition => ({
+  labels: assignments,
+  count: clusterCount,
 });
 
 export function communitiesOf(

@@ -17,10 +17,10 @@ import {
   staticGraph,
   type TemporalGraph,
 } from '@driftgraph/temporal-graph';
-import { type Communities, communitiesOf, describeLevels, partitionOf } from './communities.ts';
+import { type Communities, communitiesOf, describeLevels } from './communities.ts';
 import { withCount } from './given-count.ts';
 import { levelsAbove, levelsAround } from './levels.ts';
-import { numberBySize, parentsOf } from './partition.ts';
+import { largestOf, numberBySize, type Partition } from './partition.ts';
 import { assignmentsOf, type Posteriors, renameClusters } from './posteriors.ts';
 import { recursInHalf } from './recurrence.ts';
 import { posteriorsOf } from './sampling.ts';
@@ -40,7 +40,7 @@ export interface CommunityOptions extends RunOptions {
   readonly embedding?: Matrix | (() => Promise<Matrix>);
 }
 
-export const COMMUNITY_OPTIONS: OptionNames<CommunityOptions> = {
+const COMMUNITY_OPTIONS: OptionNames<CommunityOptions> = {
   ...RUN_OPTIONS,
   clusters: ['k', 'nClusters', 'communities'],
   level: true,
@@ -63,12 +63,27 @@ export function checkChoiceOfLevel(
 }
 
 /** The blocks if they recur in other events. Otherwise they are accidents, and the coarsest level is the answer. */
-function* usualLevel(survey: Survey, graph: TemporalGraph, run: Run): Work<Posteriors> {
+function* usualLevel(
+  survey: Survey,
+  graph: TemporalGraph,
+  run: Run,
+): Work<{ found: Posteriors; isBlocks: boolean }> {
   const { network, blocks, parts } = survey;
   const [coarsest] = yield* levelsAbove(network, blocks, parts, run.random);
-  if (!coarsest || (yield* recursInHalf(graph, blocks, run.random)))
-    return yield* settle(survey, blocks, run);
-  return yield* settleCoarse(survey, coarsest, run);
+  const isBlocks = !coarsest || (yield* recursInHalf(graph, blocks, run.random));
+  return {
+    found: yield* isBlocks ? settle(survey, blocks, run) : settleCoarse(survey, coarsest, run),
+    isBlocks,
+  };
+}
+
+/** The same posteriors, with the largest community first and none empty. */
+function sortBySize(posteriors: Posteriors): { partition: Partition; posteriors: Posteriors } {
+  const labels = assignmentsOf(posteriors);
+  const partition = numberBySize(labels);
+  const ranks = new Int32Array(largestOf(labels) + 1).fill(-1);
+  for (let node = 0; node < labels.length; node++) ranks[labels[node]] = partition.labels[node];
+  return { partition, posteriors: renameClusters(posteriors, ranks) };
 }
 
 /**
@@ -93,7 +108,7 @@ export async function findCommunities(
   const control = createControl(options, 'communities', 4);
   // A generator given the same seed would have shuffled the nodes in the same way.
   const random = new Random(deriveSeed(options.seed ?? 0, 1));
-  const run = { random, threads, signal };
+  const run = { random, threads, signal, isCountFixed: clusters !== 'auto' };
   const network = staticGraph(graph);
 
   const survey = {
@@ -101,13 +116,15 @@ export async function findCommunities(
     embed: typeof embedding === 'object' ? async () => embedding : embedding,
     features: graph.nodeFeatures,
   };
-  const found = await perform(
-    clusters === 'auto' ? usualLevel(survey, graph, run) : withCount(survey, clusters, run),
+  const { found, isBlocks } =
+    clusters === 'auto'
+      ? await perform(usualLevel(survey, graph, run), control)
+      : { found: await perform(withCount(survey, clusters, run), control), isBlocks: false };
+  const { partition: usual, posteriors: settled } = sortBySize(found);
+  const partitions = await perform(
+    levelsAround(isBlocks ? { ...survey, blocks: usual } : survey, usual, random),
     control,
   );
-  const unsorted = partitionOf(assignmentsOf(found));
-  const usual = numberBySize(unsorted.labels);
-  const partitions = await perform(levelsAround(survey, usual, random), control);
 
   const { level = partitions.indexOf(usual) } = options;
   if (level >= partitions.length) {
@@ -118,7 +135,7 @@ export async function findCommunities(
   }
   const posteriors =
     partitions[level] === usual
-      ? renameClusters(found, parentsOf(unsorted, usual).labels)
+      ? settled
       : await perform(
           posteriorsOf(
             network,
@@ -137,8 +154,7 @@ export async function findCommunities(
     posteriors,
     hasStructure: hasStructure(survey),
     strays: straysOf(survey.parts),
-    savesMost:
-      clusters === 'auto' && partitions[level] === usual && usual.count === survey.blocks.count,
+    savesMost: isBlocks && partitions[level] === usual,
     searchedEvents: graph.eventCount,
   });
 }

@@ -1,68 +1,126 @@
-import type { Matrix, Random } from '@driftgraph/core';
-import type { StaticGraph } from '@driftgraph/temporal-graph';
+// The local part of an update: it works outwards from the new events, and leaves the rest as it was.
+import type { Random } from '@driftgraph/core';
+import type { MergedGraph, StaticGraph } from '@driftgraph/temporal-graph';
+import { keepIds } from '../tracking/keep-ids.ts';
 import { BlockModel } from './block-model.ts';
-import { divide, FEWEST_TO_DIVIDE } from './divide.ts';
-import { mergeBlocks } from './merges.ts';
-import { climb } from './moves.ts';
+import { type Communities, chosenOf } from './communities.ts';
+import { dispersionOf } from './dispersion.ts';
+import { FEWEST_TO_DIVIDE } from './divide.ts';
+import { isFaint } from './faint-blocks.ts';
 import { sumByBlock } from './network.ts';
-import { type Partition, range, sizesOf } from './partition.ts';
-import { assignmentsOf, type Posteriors } from './posteriors.ts';
+import { largestOf, type Partition, range, sizesOf } from './partition.ts';
+import { placeNewcomers } from './place-newcomers.ts';
+import { assignmentsOf, guessAmong, type Posteriors, SLOTS, setShare } from './posteriors.ts';
+import { restructure } from './restructure.ts';
 import { chooseLikeliest, samplePosteriors } from './sampling.ts';
-import { searchBlocks } from './search.ts';
 import type { Work } from './work.ts';
 
-/**
- * Splits and merges the blocks to which the news brought more weight than chance would add or take.
- * Any other block has been judged on nearly the same ties, and a new search would only add noise.
- */
-export function* restructure(
-  network: StaticGraph,
-  blocks: Partition,
-  news: Float64Array,
-  dispersion: number,
-  random: Random,
-): Work<Partition> {
-  const volumes = sumByBlock(network.degrees, blocks);
-  const isStirred = sumByBlock(news, blocks).map(
-    (weight, block) => +(weight ** 2 >= volumes[block] && weight > 0),
-  );
-  const stirred = range(network.nodeCount).filter((node) => isStirred[blocks.labels[node]]);
-  if (stirred.length === 0) return blocks;
-  const pieces = yield* divide(
-    network,
-    blocks,
-    (part) => searchBlocks(part, random, dispersion),
-    (nodes, block) => isStirred[block] === 1 && nodes.length >= FEWEST_TO_DIVIDE,
-  );
-  let best = new BlockModel(network, blocks, dispersion);
-  const touched = stirred.filter((node) => news[node] > 0);
-  for (const start of pieces.count > blocks.count ? [blocks, pieces] : [blocks]) {
-    const model = new BlockModel(network, start, dispersion);
-    yield* mergeBlocks(model, new Set(stirred.map((node) => model.labels[node])));
-    if (start === pieces && pieces.count > blocks.count) {
-      yield* climb(model, touched);
-      yield* mergeBlocks(model, new Set(stirred.map((node) => model.labels[node])));
-    }
-    if (model.saving() > best.saving()) best = model;
-  }
-  return { labels: best.labels, count: best.sizes.length };
+export interface Mending {
+  readonly network: StaticGraph;
+  readonly parts: Partition;
+  readonly merged: MergedGraph;
+  readonly before: Communities;
+  readonly isCountFixed: boolean;
+  readonly random: Random;
 }
 
-/** Settles these nodes by their posteriors, with all others held where they are. */
-export function* settleSome(
-  network: StaticGraph,
-  blocks: Partition,
-  nodes: Int32Array,
-  dispersion: number,
-  features: Matrix | undefined,
-  random: Random,
-): Work<{ posteriors: Posteriors; labels: Int32Array }> {
+/** The number of added events at each node. */
+function newsOf({ graph, added }: MergedGraph): Float64Array {
+  const news = new Float64Array(graph.nodeCount);
+  for (const event of added) {
+    if (graph.weights?.[event] === 0 || graph.sources[event] === graph.targets[event]) continue;
+    news[graph.sources[event]]++;
+    news[graph.targets[event]]++;
+  }
+  return news;
+}
+
+/** For each part, whether all of its nodes are in one block, so that its ties offer them no choice. */
+function wholeParts(parts: Partition, blocks: Partition): Uint8Array {
+  const firsts = new Int32Array(parts.count).fill(-1);
+  const isWhole = new Uint8Array(parts.count).fill(1);
+  for (let node = 0; node < parts.labels.length; node++) {
+    const part = parts.labels[node];
+    if (firsts[part] < 0) firsts[part] = blocks.labels[node];
+    else if (firsts[part] !== blocks.labels[node]) isWhole[part] = 0;
+  }
+  return isWhole;
+}
+
+/** The highest confidence in each community. It is at most a half in a piece of a cut that the ties do not support. */
+function ceilingsOf({ assignments, confidence, clusterCount }: Communities): Float32Array {
+  const ceilings = new Float32Array(clusterCount);
+  for (let node = 0; node < assignments.length; node++) {
+    ceilings[assignments[node]] = Math.max(ceilings[assignments[node]], confidence[node]);
+  }
+  return ceilings;
+}
+
+/** The blocks with the newcomers placed, and with any splits and merges. */
+function* reshape(
+  { network, before, isCountFixed, random }: Mending,
+  news: Float64Array,
+): Work<Partition> {
+  const known = chosenOf(before);
+  const sizes = sizesOf(known);
+  // A loner or a stray pair that now meets others is placed as a newcomer would be.
+  const isReopened = sumByBlock(news, known).map(
+    (events, block) => +(!isCountFixed && events > 0 && sizes[block] < FEWEST_TO_DIVIDE),
+  );
+  const labels = new Int32Array(network.nodeCount).fill(-1);
+  labels.set(known.labels.map((block) => (isReopened[block] ? -1 : block)));
+  const placed = keepIds(known, placeNewcomers(network, { labels, count: known.count }));
+  const saving = (before.levels[before.level].saving * network.offsets[network.nodeCount]) / 2;
+  // The saving alone would cut a coarse level up, and merge faint blocks away.
+  if (!before.savesMost || (before.hasStructure && isFaint(saving, known.labels.length)))
+    return placed;
+  return keepIds(known, yield* restructure(network, placed, news, dispersionOf(network), random));
+}
+
+/** With K fixed, what was a guess stays one, and so is whatever hangs on it or has no path to the rest. */
+export function* mend(mending: Mending): Work<{ chosen: Partition; posteriors: Posteriors }> {
+  const { network, parts, merged, before, isCountFixed, random } = mending;
+  const known = chosenOf(before);
+  const news = newsOf(merged);
+  const blocks = yield* reshape(mending, news);
+  const [isWhole, ceilings] = [wholeParts(parts, blocks), ceilingsOf(before)];
+  const isGuessed = (node: number) => isCountFixed && ceilings[blocks.labels[node]] <= 1 / 2;
+  const isOpen = (node: number) =>
+    (news[node] > 0 || blocks.labels[node] !== known.labels[node]) &&
+    !isWhole[parts.labels[node]] &&
+    !isGuessed(node);
+  const model = new BlockModel(network, blocks, dispersionOf(network));
+  const features = merged.graph.nodeFeatures;
   const posteriors = yield* samplePosteriors(
-    new BlockModel(network, blocks, dispersion),
+    model,
     { features },
     random,
-    nodes,
+    range(network.nodeCount).filter(isOpen),
   );
-  chooseLikeliest(posteriors, sizesOf(blocks));
-  return { posteriors, labels: assignmentsOf(posteriors) };
+  const sizes = sizesOf(blocks);
+  chooseLikeliest(posteriors, isCountFixed ? sizes.slice() : undefined);
+
+  const partSizes = sizesOf(parts);
+  const knownSizes = sizesOf(known);
+  const host = knownSizes.indexOf(largestOf(knownSizes));
+  for (let node = 0; node < network.nodeCount; node++) {
+    const [block, part] = [blocks.labels[node], parts.labels[node]];
+    const slots = [SLOTS * node, SLOTS * (node + 1)] as const;
+    if (isOpen(node)) {
+      const [own, share] = [posteriors.clusters[slots[0]], posteriors.shares[slots[0]]];
+      if (isCountFixed && ceilings[own] <= 1 / 2)
+        setShare(posteriors, node, own, Math.min(share, ceilings[own]));
+    } else if (block === known.labels[node]) {
+      posteriors.clusters.set(before.posteriors.clusters.subarray(...slots), slots[0]);
+      posteriors.shares.set(before.posteriors.shares.subarray(...slots), slots[0]);
+    } else if (isGuessed(node)) {
+      setShare(posteriors, node, block, ceilings[block]);
+    } else if (isCountFixed && (block >= known.count || partSizes[part] < sizes[block] / 2)) {
+      setShare(posteriors, node, block < known.count ? block : host, guessAmong(known.count));
+    }
+  }
+  return {
+    chosen: { labels: assignmentsOf(posteriors), count: isCountFixed ? known.count : blocks.count },
+    posteriors,
+  };
 }

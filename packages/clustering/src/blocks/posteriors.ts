@@ -80,7 +80,7 @@ export function fillShares(
   row: Float32Array,
 ): Float32Array {
   const slots = Array.from({ length: SLOTS }, (_, i) => SLOTS * node + i).filter(
-    (slot) => clusters[slot] >= 0,
+    (slot) => clusters[slot] >= 0 && clusters[slot] < row.length,
   );
   const left = Math.max(1 - slots.reduce((sum, slot) => sum + shares[slot], 0), 0);
   const others = row.length - slots.length;

@@ -79,15 +79,17 @@ export function* samplePosteriors(
   return posteriors;
 }
 
-/** Puts each node in its likeliest block, unless it is the last in its own. */
-export function chooseLikeliest({ clusters, shares }: Posteriors, sizes: Int32Array): void {
+/** Puts each node in its likeliest block, unless `sizes` are given and it is the last in its own. */
+export function chooseLikeliest({ clusters, shares }: Posteriors, sizes?: Int32Array): void {
   for (let own = 0; own < clusters.length; own += SLOTS) {
     let best = own;
     for (let slot = own + 1; slot < own + SLOTS; slot++)
       if (shares[slot] > shares[best]) best = slot;
-    if (best === own || sizes[clusters[own]] === 1) continue;
-    sizes[clusters[own]]--;
-    sizes[clusters[best]]++;
+    if (best === own || sizes?.[clusters[own]] === 1) continue;
+    if (sizes) {
+      sizes[clusters[own]]--;
+      sizes[clusters[best]]++;
+    }
     [clusters[own], clusters[best]] = [clusters[best], clusters[own]];
     [shares[own], shares[best]] = [shares[best], shares[own]];
   }

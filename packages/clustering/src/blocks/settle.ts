@@ -10,19 +10,21 @@ import { type Work, waitFor } from './work.ts';
 /** What the stages of one search share. */
 export interface Run extends Pick<RunOptions, 'threads' | 'signal'> {
   readonly random: Random;
+  /** No community may end empty. */
+  readonly isCountFixed: boolean;
 }
 
 const RESTARTS = 20;
 
-/** Settles the borders of a level by its posteriors. No community is left empty. */
+/** Settles the borders of a level by its posteriors. */
 export function* settle(
   { network, parts, features }: Survey,
   level: Partition,
-  { random }: Run,
+  { random, isCountFixed }: Run,
   embedding?: Matrix,
 ): Work<Posteriors> {
   const posteriors = yield* posteriorsOf(network, level, parts, { features, embedding }, random);
-  chooseLikeliest(posteriors, sizesOf(level));
+  chooseLikeliest(posteriors, isCountFixed ? sizesOf(level) : undefined);
   return posteriors;
 }
 

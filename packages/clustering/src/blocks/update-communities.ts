@@ -1,124 +1,37 @@
 import { deriveSeed, Random } from '@driftgraph/core';
 import { createControl } from '@driftgraph/kernels/internal';
-import type { StaticGraph } from '@driftgraph/temporal-graph';
-import { type MergedGraph, staticGraph } from '@driftgraph/temporal-graph';
-import { idsFor, keepIds } from '../tracking/keep-ids.ts';
-import { type Communities, communitiesOf, describeLevels } from './communities.ts';
-import { dispersionOf } from './dispersion.ts';
-import { FEWEST_TO_DIVIDE } from './divide.ts';
-import { isFaint } from './faint-blocks.ts';
+import { type MergedGraph, type StaticGraph, staticGraph } from '@driftgraph/temporal-graph';
+import { idsFor } from '../tracking/keep-ids.ts';
+import { type Communities, chosenOf, communitiesOf, describeLevels } from './communities.ts';
 import { type CommunityOptions, findCommunities } from './find-communities.ts';
 import { followLevels } from './follow-levels.ts';
-import { restructure, settleSome } from './mend.ts';
-import { sumByBlock } from './network.ts';
-import { coarsen, type Partition, range, sizesOf } from './partition.ts';
-import { placeNewcomers } from './place-newcomers.ts';
-import { guessAmong, type Posteriors, renameClusters, SLOTS, setShare } from './posteriors.ts';
+import { mend } from './mend.ts';
+import { coarsen, type Partition, range } from './partition.ts';
+import { renameClusters } from './posteriors.ts';
 import { partsOf, straysOf } from './survey.ts';
-import { perform, type Work } from './work.ts';
+import { perform } from './work.ts';
 
 /** The whole graph is searched again whenever its events have grown by this factor. */
 const GROWTH_BETWEEN_SEARCHES = 1.1;
 /** Searches differ by up to this share of their saving by luck alone. */
 const LUCK = 0.01;
 
-const chosenOf = ({ assignments, clusterCount }: Communities): Partition => ({
-  labels: assignments,
-  count: clusterCount,
-});
-
-/** The weight of the added events at each node, in events. */
-function newsOf({ graph, added }: MergedGraph): Float64Array {
-  const news = new Float64Array(graph.nodeCount);
-  for (const event of added) {
-    if (graph.weights?.[event] === 0 || graph.sources[event] === graph.targets[event]) continue;
-    news[graph.sources[event]]++;
-    news[graph.targets[event]]++;
-  }
-  return news;
-}
-
-/** Works outwards from the new events. With a fixed K, a part with no path to a known node is a guess. */
-function* mend(
-  network: StaticGraph,
-  parts: Partition,
-  merged: MergedGraph,
-  before: Communities,
-  isCountFixed: boolean,
-  random: Random,
-): Work<{ chosen: Partition; posteriors: Posteriors }> {
-  const known = chosenOf(before);
-  const { nodeCount } = network;
-  const dispersion = dispersionOf(network);
-  const news = newsOf(merged);
-  const labels = new Int32Array(nodeCount).fill(-1);
-  labels.set(known.labels);
-  const sizes = sizesOf(known);
-  // A loner or a stray pair that now meets others is placed as a newcomer would be.
-  const isReopened = sumByBlock(news, known).map(
-    (weight, block) => +(!isCountFixed && weight > 0 && sizes[block] < FEWEST_TO_DIVIDE),
-  );
-  const placed = placeNewcomers(network, {
-    labels: labels.map((block) => (isReopened[block] ? -1 : block)),
-    count: known.count,
-  });
-  let blocks = keepIds(known, placed);
-  const saving = (before.levels[before.level].saving * network.offsets[nodeCount]) / 2;
-  // The saving alone would merge faint blocks away.
-  if (before.savesMost && !(before.hasStructure && isFaint(saving, known.labels.length)))
-    blocks = keepIds(known, yield* restructure(network, blocks, news, dispersion, random));
-
-  const isStray = wholeParts(parts, blocks);
-  const isUnsettled = (node: number) => news[node] > 0 || blocks.labels[node] !== labels[node];
-  const nodes = range(nodeCount).filter(
-    (node) => isUnsettled(node) && !isStray[parts.labels[node]],
-  );
-  const features = merged.graph.nodeFeatures;
-  const { posteriors, labels: settled } = yield* settleSome(
-    network,
-    blocks,
-    nodes,
-    dispersion,
-    features,
-    random,
-  );
-
-  const host = sizes.reduce((most, size, block) => (size > sizes[most] ? block : most), 0);
-  for (let node = 0; node < nodeCount; node++) {
-    if (isCountFixed && settled[node] >= known.count) {
-      settled[node] = host;
-      setShare(posteriors, node, host, guessAmong(known.count));
-    } else if (
-      settled[node] === labels[node] &&
-      (!isUnsettled(node) || isStray[parts.labels[node]])
-    ) {
-      for (let slot = SLOTS * node; slot < SLOTS * (node + 1); slot++) {
-        posteriors.clusters[slot] = before.posteriors.clusters[slot];
-        posteriors.shares[slot] = before.posteriors.shares[slot];
-      }
-    }
-  }
-  return {
-    chosen: { labels: settled, count: isCountFixed ? known.count : blocks.count },
-    posteriors,
-  };
-}
-
-/** For each part, whether all of its nodes are in one block, so that its ties offer them no choice. */
-function wholeParts(parts: Partition, blocks: Partition): Uint8Array {
-  const firsts = new Int32Array(parts.count).fill(-1);
-  const isWhole = new Uint8Array(parts.count).fill(1);
-  for (let node = 0; node < parts.labels.length; node++) {
-    const part = parts.labels[node];
-    if (firsts[part] < 0) firsts[part] = blocks.labels[node];
-    else if (firsts[part] !== blocks.labels[node]) isWhole[part] = 0;
-  }
-  return isWhole;
+/** The same ids, but with those that fell free in place of new ones. */
+function reuseIds({ labels }: Partition, count: number): Partition {
+  const used = new Set(labels);
+  const free = [...range(count).filter((id) => !used.has(id))];
+  return { labels: labels.map((id) => (id < count ? id : (free.shift() as number))), count };
 }
 
 /** A new search's result, under the ids of `known`. */
-function underIds(found: Communities, known: Partition, network: StaticGraph): Communities {
-  const ids = idsFor(known, chosenOf(found));
+function underIds(
+  found: Communities,
+  known: Partition,
+  network: StaticGraph,
+  isCountFixed: boolean,
+): Communities {
+  const matched = idsFor(known, chosenOf(found));
+  const ids = isCountFixed ? reuseIds(matched, known.count) : matched;
   const [chosen] = describeLevels(network, [coarsen(chosenOf(found), ids)]);
   const levels = found.levels.with(found.level, chosen);
   return communitiesOf({
@@ -128,7 +41,7 @@ function underIds(found: Communities, known: Partition, network: StaticGraph): C
   });
 }
 
-/** The communities after events and nodes were added. Ids stay, and those that end are not used again. */
+/** The communities after events and nodes were added. Ids stay, and unless K is fixed, those that end are not used again. */
 export async function updateCommunities(
   merged: MergedGraph,
   before: Communities,
@@ -141,7 +54,7 @@ export async function updateCommunities(
   const parts = partsOf(network);
   const isCountFixed = typeof options.clusters === 'number';
   const { chosen, posteriors } = await perform(
-    mend(network, parts, merged, before, isCountFixed, random),
+    mend({ network, parts, merged, before, isCountFixed, random }),
     control,
   );
   const levels = describeLevels(network, followLevels(network, before, chosen));
@@ -170,8 +83,8 @@ export async function updateCommunities(
   if (
     found.savesMost !== mended.savesMost ||
     found.hasStructure !== mended.hasStructure ||
-    has - had > LUCK * Math.abs(had)
+    has > Math.max(had + LUCK * Math.abs(had), 0)
   )
-    return underIds(found, chosenOf(before), network);
+    return underIds(found, chosenOf(before), network, isCountFixed);
   return { ...mended, searchedEvents: graph.eventCount };
 }

@@ -1,7 +1,14 @@
 import type { Random } from '@driftgraph/core';
-import { staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
+import {
+  connectedComponents,
+  type StaticGraph,
+  staticGraph,
+  type TemporalGraph,
+} from '@driftgraph/temporal-graph';
 import { findBlocks } from '../blocks/faint-blocks.ts';
 import { compact, lookUp, oneBlock, type Partition, parentsOf } from '../blocks/partition.ts';
+import { guessAmong } from '../blocks/posteriors.ts';
+import { mergeDown } from '../blocks/resize.ts';
 import type { Work } from '../blocks/work.ts';
 import { type Cells, cellsOf } from './cells.ts';
 import { type CellFit, fitCells } from './fit-cells.ts';
@@ -83,6 +90,25 @@ function heirsOf(
   return new Map(flows.map(({ from, to }) => [from, to]));
 }
 
+/** Nodes with no path to most of their community are in it only as a guess, however well they agree with each other. */
+function doubtStrays(
+  { assignments, confidence }: Membership,
+  pairs: StaticGraph,
+  nodes: Int32Array,
+): void {
+  const [ids, parts] = [lookUp(assignments, nodes), connectedComponents(pairs)];
+  const homes = new Map(
+    countFlows(ids, parts)
+      .sort((a, b) => a.nodes - b.nodes)
+      .map(({ from, to }) => [from, to]),
+  );
+  const guess = guessAmong(countClusters(assignments));
+  for (const [local, node] of nodes.entries()) {
+    if (homes.get(ids[local]) !== parts[local])
+      confidence[node] = Math.min(confidence[node], guess);
+  }
+}
+
 /** Fits windows `first` to `last`, going on from `memory`. `arrivals` has the nodes whose change the times bear out. */
 export function* refitRecent(
   graph: TemporalGraph,
@@ -97,9 +123,11 @@ export function* refitRecent(
   const { events, nodes, windows } = recentLog(graph, allWindows.slice(first, last + 1));
   const cells = cellsOf(events, windows);
 
-  function* searchAfresh(): Work<Partition> {
-    const pairs = staticGraph({ ...events, eventCount: events.sources.length });
-    const found = (yield* findBlocks(pairs, random)) ?? oneBlock(nodes.length);
+  const pairs = staticGraph({ ...events, eventCount: events.sources.length });
+
+  function* searchAfresh(most: number): Work<Partition> {
+    const whole = oneBlock(nodes.length);
+    const found = yield* mergeDown(pairs, (yield* findBlocks(pairs, random)) ?? whole, whole, most);
     const named = keepIds(
       { labels: lookUp(carried.assignments, nodes), count: memory.idCount },
       found,
@@ -163,8 +191,10 @@ export function* refitRecent(
     count: memory.idCount,
   };
   // While the whole log is in view, a new search loses nothing, and owes nothing to early guesses.
-  const found = yield* attempt(first === 0 ? yield* searchAfresh() : remembered, 'latest');
-  return countClusters(found.assignments) <= mostClusters
-    ? found
-    : yield* attempt(remembered, 'none');
+  const fits = ({ assignments }: Membership) => countClusters(assignments) <= mostClusters;
+  let found = yield* attempt(first === 0 ? yield* searchAfresh(Infinity) : remembered, 'latest');
+  if (!fits(found)) found = yield* attempt(yield* searchAfresh(mostClusters), 'none');
+  if (!fits(found)) found = yield* attempt(remembered, 'none');
+  doubtStrays(found, pairs, nodes);
+  return found;
 }

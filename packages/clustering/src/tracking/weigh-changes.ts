@@ -22,9 +22,18 @@ export function weighChanges(
   const changes = withConfidence(findChanges(before.assignments, after.assignments), before, after);
   return changes.flatMap((change) => {
     const { kind, node, from, to } = change;
-    if (node !== undefined)
-      return evidence.ofNode(node) > 0 ? { ...change, confidence: evidence.ofNode(node) } : [];
-    if (kind !== 'birth' && kind !== 'death') return change;
+    if (kind === 'move') {
+      const confidence = evidence.ofNode(node as number);
+      return confidence > 0 ? { ...change, confidence } : [];
+    }
+    if (kind === 'merge' || kind === 'split') {
+      // It is no surer than the best attested of the nodes that changed with it.
+      const attested = before.assignments.reduce((most, id, each) => {
+        const now = after.assignments[each];
+        return from.includes(id) && to.includes(now) ? Math.max(most, evidence.ofNode(each)) : most;
+      }, 0);
+      return attested > 0 ? { ...change, confidence: Math.min(change.confidence, attested) } : [];
+    }
     const logOdds = evidence.ofSilence(to[0] ?? from[0], kind);
     return logOdds > 0 ? { ...change, confidence: change.confidence * probabilityOf(logOdds) } : [];
   });
