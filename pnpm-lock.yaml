@@ -215,16 +215,10 @@ importers:
       '@driftgraph/temporal-graph':
         specifier: workspace:^
         version: link:../temporal-graph
-      d3-array:
-        specifier: ^3.2.5
-        version: 3.2.5
     devDependencies:
       '@driftgraph/datasets':
         specifier: workspace:^
         version: link:../datasets
-      '@types/d3-array':
-        specifier: ^3.2.2
-        version: 3.2.2
 
   packages/core:
     dependencies:

@@ -75,7 +75,7 @@ for (const { name, path, labels: labelFile, options } of sets) {
   for (const [method, cluster] of Object.entries(METHODS)) {
     let sum = 0;
     for (const seed of seeds) {
-      const found = await cluster(graph, { ...options, seed, threads });
+      const found = await cluster(graph, { clusters: options.clusters, seed, threads });
       sum += scoreClustering(
         labelled.map(([, label]) => label),
         labelled.map(([id]) => found[graph.indexOf(id)]),

@@ -71,7 +71,7 @@ const LOSSES: Record<Preset, LossSettings> = {
 };
 const MOST_DIMENSIONS = 4096;
 /** A backbone that only refines its start needs no more visits to the average node, beyond a second or so of work. */
-const MOST_VISITS = 8;
+const MOST_VISITS = 5;
 const SAMPLES_ALWAYS_AFFORDED = 500_000;
 
 /** Gives a model without an embedding the usual settings, and no training. */

@@ -55,10 +55,14 @@ export class Mover {
     tally.add(own, Number.EPSILON);
     tally.addTies(model.network, node, model.labels);
     model.leave(node, tally.sums[own]);
-    let best = 0;
-    for (let i = 0; i < tally.count; i++) {
-      scores[i] = this.#fit(node, tally.blocks[i]) + this.#logSizes[tally.blocks[i]];
-      if (scores[i] > scores[best]) best = i;
+    const { blocks, count } = tally;
+    let [best, highest] = [0, -Infinity];
+    for (let i = 0; i < count; i++) {
+      const score = this.#fit(node, blocks[i]) + this.#logSizes[blocks[i]];
+      scores[i] = score;
+      if (score <= highest) continue;
+      best = i;
+      highest = score;
     }
     return best;
   }

@@ -19,13 +19,17 @@ export function subnetworksOf(network: StaticGraph): (nodes: Int32Array) => Stat
     const degrees = new Float64Array(nodeCount);
     for (let i = 0, kept = 0; i < nodeCount; i++) {
       const end = network.offsets[nodes[i] + 1];
+      let degree = 0;
       for (let entry = network.offsets[nodes[i]]; entry < end; entry++) {
         const place = places[network.neighbours[entry]];
-        if (place < 0) continue;
+        // Without a branch, which no processor could predict.
+        const isKept = +(place >= 0);
         neighbours[kept] = place;
-        weights[kept++] = network.weights[entry];
-        degrees[i] += network.weights[entry];
+        weights[kept] = network.weights[entry];
+        degree += isKept * network.weights[entry];
+        kept += isKept;
       }
+      degrees[i] = degree;
       offsets[i + 1] = kept;
     }
     for (let i = 0; i < nodeCount; i++) places[nodes[i]] = -1;

@@ -1,6 +1,5 @@
 import type { Random } from '@driftgraph/core';
 import { staticGraph } from '@driftgraph/temporal-graph';
-import { bisector } from 'd3-array';
 import { FEWEST_TO_DIVIDE } from '../blocks/divide.ts';
 import { lookUp, membersOf, nodesOf, numberBySize, type Partition } from '../blocks/partition.ts';
 import { proposeBlocks } from '../blocks/search.ts';
@@ -67,23 +66,16 @@ export class Regrouping {
   *splitCommunities(random: Random, onlyLatest: boolean): Work {
     const { steps } = this.#cells;
     for (let label = 0, count = this.#members.length; label < count; label++) {
-      const all = this.#members[label];
-      const ranges =
-        all.length >= FEWEST_TO_DIVIDE ? [[steps[all[0]], steps[all[all.length - 1]] + 1]] : [];
-      for (const [from, to] of ranges) {
-        const isWorthHalving = yield* this.#splitRange(label, from, to, random);
-        const middle = (from + to) >> 1;
-        if (isWorthHalving && middle > from)
-          ranges.push(...(onlyLatest ? [] : [[from, middle]]), [middle, to]);
+      const ranges = [this.#members[label]];
+      for (const range of ranges) {
+        if (range.length < FEWEST_TO_DIVIDE || !(yield* this.#splitRange(label, range, random)))
+          continue;
+        const middle = (steps[range[0]] + steps[range[range.length - 1]] + 1) >> 1;
+        const cut = range.findIndex((cell) => steps[cell] >= middle);
+        if (cut > 0)
+          ranges.push(...(onlyLatest ? [] : [range.subarray(0, cut)]), range.subarray(cut));
       }
     }
-  }
-
-  #membersBetween(label: number, from: number, to: number): Int32Array {
-    const { steps } = this.#cells;
-    const members = this.#members[label];
-    const placeOf = (step: number) => bisector((cell: number) => steps[cell]).left(members, step);
-    return members.subarray(placeOf(from), placeOf(to));
   }
 
   /** The ties among some cells, pooled by node as in `cluster`. */
@@ -116,8 +108,9 @@ export class Regrouping {
   }
 
   /** Returns whether the range had ties enough to be worth halving. */
-  *#splitRange(label: number, from: number, to: number, random: Random): Work<boolean> {
-    const { nodes, pairs } = this.#pool(this.#membersBetween(label, from, to), label);
+  *#splitRange(label: number, range: Int32Array, random: Random): Work<boolean> {
+    const stillInside = () => range.filter((cell) => this.#labels[cell] === label);
+    const { nodes, pairs } = this.#pool(stillInside(), label);
     const ties = pairs.offsets[nodes.length] / 2;
     if (nodes.length < FEWEST_TO_DIVIDE || ties < LEAST_TIES_PER_NODE * nodes.length) return false;
     const found = yield* proposeBlocks(pairs, random);
@@ -133,7 +126,7 @@ export class Regrouping {
         }
         return members;
       };
-      const within = takeSides(this.#membersBetween(label, from, to));
+      const within = takeSides(stillInside());
       const trial = new TwoSides(this.#cells, this.#labels, this.#rates, within, this.#sides);
       for (const cell of within) this.#sides[cell] = NO_SIDE;
       if (trial.gain() <= trial.labelCost) continue;
