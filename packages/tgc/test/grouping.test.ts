@@ -3,7 +3,7 @@ import { chooseClusterCount, groupNodes, softAssignments } from '@driftgraph/clu
 import { createMatrix, Random, rowOf } from '@driftgraph/core';
 import { readEvents, readLabels } from '@driftgraph/datasets';
 import { startingEmbedding } from '@driftgraph/embed';
-import { graphFromEvents } from '@driftgraph/temporal-graph';
+import { graphFromEvents, TemporalGraph } from '@driftgraph/temporal-graph';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dataPath, testOnRealData } from '../../../test/real-data.ts';
@@ -196,4 +196,32 @@ test('one cluster is found even where rounding gives it a modularity above 0', a
   );
   const { assignments } = await groupNodes(await startingEmbedding(graph), graph, { clusters: 1 });
   expect([...assignments]).toEqual([0, 0, 0, 0, 0]);
+});
+
+test('where the ties allow several coarse groupings, features choose among them', async () => {
+  const { graph: plain, labels } = planted({
+    nodes: 600,
+    events: 9000,
+    communities: 6,
+    mixing: 0.1,
+  });
+  const random = new Random(1);
+  for (const sideOf of [(label) => label % 2, (label) => +(label < 3)]) {
+    const sides = plain.ids.map((id) => sideOf(Number(labels.get(id))));
+    const nodeFeatures = createMatrix(
+      600,
+      3,
+      sides.flatMap((side) => [side + 0.2 * random.normal(), random.normal(), 7]),
+    );
+    const graph = new TemporalGraph({ ...plain, nodeFeatures });
+    const { assignments } = await groupNodes(await startingEmbedding(graph), graph, {
+      clusters: 2,
+    });
+    expect(
+      nmiOf(
+        { graph, labels: new Map(graph.ids.map((id, node) => [id, sides[node]])) },
+        assignments,
+      ),
+    ).toBeGreaterThan(0.9);
+  }
 });

@@ -1,6 +1,7 @@
 import { type Matrix, type Random, type RunOptions, selectRows } from '@driftgraph/core';
 import { kmeans } from '../points/kmeans.ts';
 import { divide } from './divide.ts';
+import { joinFeatures } from './join-features.ts';
 import { type Partition, parentsOf, sizesOf } from './partition.ts';
 import type { Posteriors } from './posteriors.ts';
 import { chooseLikeliest, posteriorsOf } from './sampling.ts';
@@ -33,13 +34,14 @@ export function* settle(
  * so an embedding, if there is one, groups the nodes afresh into as many communities.
  */
 export function* settleCoarse(survey: Survey, level: Partition, run: Run): Work<Posteriors> {
-  const { network, parts, embed } = survey;
+  const { network, parts, features, embed } = survey;
   const embedding = embed && (yield* waitFor(embed()));
   // An embedding tells apart no more groups than it has columns.
   if (!embedding || level.count - parts.count >= embedding.columns)
     return yield* settle(survey, level, run);
   const { random, threads, signal } = run;
   const counts = sizesOf(parentsOf(level, parts));
+  const points = features ? joinFeatures(embedding, features, network) : embedding;
   const regrouped = yield* divide(
     network,
     parts,
@@ -52,7 +54,7 @@ export function* settleCoarse(survey: Survey, level: Partition, run: Run): Work<
         threads,
         signal,
       };
-      const { assignments } = yield* waitFor(kmeans(selectRows(embedding, nodes), options));
+      const { assignments } = yield* waitFor(kmeans(selectRows(points, nodes), options));
       return { labels: assignments, count };
     },
     (_, part) => counts[part] > 1,
