@@ -59,5 +59,5 @@ export function* settleCoarse(survey: Survey, level: Partition, run: Run): Work<
     },
     (_, part) => counts[part] > 1,
   );
-  return yield* settle(survey, regrouped, run, embedding);
+  return yield* settle({ ...survey, features: undefined }, regrouped, run, points);
 }
