@@ -1,6 +1,8 @@
 import { createPacer, deriveSeed, type RunOptions } from '@driftgraph/core';
+import { withPauses } from '@driftgraph/core/internal';
 import { resolveThreads } from '@driftgraph/kernels';
-import { type Batch, createSampler, type TemporalGraph } from '@driftgraph/temporal-graph';
+import type { Batch, TemporalGraph } from '@driftgraph/temporal-graph';
+import { prepareSampler } from '@driftgraph/temporal-graph/internal';
 import type { Encoder, Step } from './backbone.ts';
 import { Batches } from './batches.ts';
 import { extraLossOf } from './extra-loss.ts';
@@ -49,7 +51,10 @@ export async function train(
   const pace = createPacer(options);
   const threads = resolveThreads(options.threads);
   const terms = objective?.terms ?? [];
-  const sampler = createSampler(graph, { ...settings, weights, events });
+  const sampler = await withPauses(
+    prepareSampler(graph, { ...settings, weights, events }),
+    options.signal,
+  );
   using batches = new Batches(sampler, settings, threads);
   using extraLoss = terms.length > 0 ? extraLossOf(terms, threads) : undefined;
   const total = settings.epochs * batches.perEpoch;

@@ -9,20 +9,27 @@ export interface AliasTable {
 
 export function createAliasTable(weights: Float64Array): AliasTable {
   const count = weights.length;
-  const mean = weights.reduce((sum, weight) => sum + weight, 0) / count;
-  const shares = weights.map((weight) => weight / mean);
-  const keep = sharedArray(Float32Array, count).fill(1);
+  let total = 0;
+  for (let item = 0; item < count; item++) total += weights[item];
+  const shares = new Float64Array(count);
+  const keep = sharedArray(Float32Array, count);
   const alias = sharedArray(Int32Array, count);
-  const light: number[] = [];
-  const heavy: number[] = [];
-  for (let item = 0; item < count; item++) (shares[item] < 1 ? light : heavy).push(item);
-  while (light.length > 0 && heavy.length > 0) {
-    const item = light.pop() as number;
-    const donor = heavy[heavy.length - 1];
+  // Two stacks: items under their share grow from the start, and the others from the end.
+  const waiting = new Int32Array(count);
+  let light = 0;
+  let heavy = count;
+  for (let item = 0; item < count; item++) {
+    shares[item] = weights[item] / (total / count);
+    keep[item] = 1;
+    waiting[shares[item] < 1 ? light++ : --heavy] = item;
+  }
+  while (light > 0 && heavy < count) {
+    const item = waiting[--light];
+    const donor = waiting[heavy];
     keep[item] = shares[item];
     alias[item] = donor;
     shares[donor] -= 1 - shares[item];
-    if (shares[donor] < 1) light.push(heavy.pop() as number);
+    if (shares[donor] < 1) waiting[light++] = waiting[heavy++];
   }
   return { keep, alias };
 }
@@ -31,10 +38,15 @@ export function createAliasTable(weights: Float64Array): AliasTable {
 export function drawAlias({ keep, alias }: AliasTable, uniform: number): number {
   const position = uniform * keep.length;
   const item = position | 0;
-  return position - item < keep[item] ? item : alias[item];
+  // A branch would be mispredicted too often.
+  return item + Number(position - item >= keep[item]) * (alias[item] - item);
 }
 
 /** Draws nodes in proportion to degree^0.75, as word2vec draws its negatives. */
 export function negativeTable(degrees: ArrayLike<number>): AliasTable {
-  return createAliasTable(Float64Array.from(degrees, (degree) => degree ** 0.75));
+  const weights = new Float64Array(degrees.length);
+  for (let node = 0; node < weights.length; node++) {
+    weights[node] = Math.sqrt(degrees[node] * Math.sqrt(degrees[node]));
+  }
+  return createAliasTable(weights);
 }

@@ -1,4 +1,5 @@
 import { sharedArray } from '@driftgraph/core';
+import { inStretches, type Pausable, withoutPauses } from '@driftgraph/core/internal';
 import { firstAtOrAfter } from './bisect.ts';
 import type { TemporalGraph } from './temporal-graph.ts';
 
@@ -11,31 +12,64 @@ export interface HistoryIndex {
   readonly events: Int32Array;
 }
 
-/** Lists each event under its source and, with `bothEnds`, under its target too. */
-export function buildHistoryIndex(
-  graph: TemporalGraph,
-  bothEnds: boolean = !graph.directed,
-): HistoryIndex {
+const ENTRIES_PER_PAGE = 1024;
+
+function* listEvents(graph: TemporalGraph, bothEnds: boolean): Pausable<HistoryIndex> {
   const { sources, targets, nodeCount, eventCount } = graph;
   const offsets = sharedArray(Int32Array, nodeCount + 1);
-  for (let event = 0; event < eventCount; event++) {
-    offsets[sources[event] + 1]++;
-    if (bothEnds) offsets[targets[event] + 1]++;
-  }
+  yield* inStretches(eventCount, (from, to) => {
+    for (let event = from; event < to; event++) {
+      offsets[sources[event] + 1]++;
+      if (bothEnds) offsets[targets[event] + 1]++;
+    }
+  });
   for (let node = 0; node < nodeCount; node++) offsets[node + 1] += offsets[node];
 
   const neighbours = sharedArray(Int32Array, offsets[nodeCount]);
   const events = sharedArray(Int32Array, offsets[nodeCount]);
+  // Memory is mapped when first written. Scattered writes would map all of it in one stretch.
+  yield* inStretches(events.length, (from, to) => {
+    for (let entry = from; entry < to; entry += ENTRIES_PER_PAGE) {
+      neighbours[entry] = 0;
+      events[entry] = 0;
+    }
+  });
   const next = offsets.slice();
   const add = (node: number, neighbour: number, event: number) => {
-    neighbours[next[node]] = neighbour;
-    events[next[node]++] = event;
+    const entry = next[node]++;
+    neighbours[entry] = neighbour;
+    events[entry] = event;
   };
-  for (let event = 0; event < eventCount; event++) {
-    add(sources[event], targets[event], event);
-    if (bothEnds) add(targets[event], sources[event], event);
-  }
+  yield* inStretches(eventCount, (from, to) => {
+    for (let event = from; event < to; event++) {
+      add(sources[event], targets[event], event);
+      if (bothEnds) add(targets[event], sources[event], event);
+    }
+  });
   return { offsets, neighbours, events };
+}
+
+/** Every stage of a run asks for the same index. */
+const bySource = new WeakMap<TemporalGraph, HistoryIndex>();
+const byBothEnds = new WeakMap<TemporalGraph, HistoryIndex>();
+
+/** `buildHistoryIndex`, with pauses. */
+export function* indexHistory(
+  graph: TemporalGraph,
+  bothEnds: boolean = !graph.directed,
+): Pausable<HistoryIndex> {
+  const built = bothEnds ? byBothEnds : bySource;
+  const index = built.get(graph) ?? (yield* listEvents(graph, bothEnds));
+  built.set(graph, index);
+  return index;
+}
+
+/**
+ * Lists each event under its source and, with `bothEnds`, under its target too, as is the default
+ * for an undirected graph. The result is shared, and must not be changed.
+ */
+export function buildHistoryIndex(graph: TemporalGraph, bothEnds?: boolean): HistoryIndex {
+  return withoutPauses(indexHistory(graph, bothEnds));
 }
 
 /** The entry just past the node's last event strictly before `time`. `times` are the graph's. */

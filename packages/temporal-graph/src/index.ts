@@ -13,11 +13,12 @@ export {
 export { dampHubs } from './damp-hubs.ts';
 export type { EventColumns } from './event-order.ts';
 export { type FactParts, type FactSplits, Facts } from './facts.ts';
+export { fillBatch } from './fill-batch.ts';
 export { type GraphSnapshot, restoreGraph, snapshotGraph } from './graph-state.ts';
 export { buildHistoryIndex, type HistoryIndex, historyEnd } from './history-index.ts';
 export { compareIds, IdDictionary } from './id-dictionary.ts';
 export { type MergedGraph, mergeGraphs } from './merge-graphs.ts';
-export { createSampler, fillBatch, type Sampler, type SamplerOptions } from './sampler.ts';
+export { createSampler, type Sampler, type SamplerOptions } from './sampler.ts';
 export {
   connectedComponents,
   type StaticGraph,

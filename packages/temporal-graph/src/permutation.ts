@@ -31,16 +31,30 @@ const BLOCK = RUN * RUNS_PER_BLOCK;
 /**
  * A shuffle that moves runs of 4 neighbours together and deals them out 8 runs at a time. Where
  * neighbours have one source, 32 samples touch half as many rows, yet any 8 in a row are unrelated.
+ * Writes the places of positions `first` + `from` to `first` + `to` − 1 into `places`, from `from`.
  */
-export function shuffleInRuns(position: number, count: number, seed: number): number {
-  const blocks = Math.floor(count / BLOCK);
-  const block = Math.floor(position / BLOCK);
-  let place = position;
-  if (block < blocks) {
-    const run = block * RUNS_PER_BLOCK + (position % RUNS_PER_BLOCK);
-    const within = Math.floor(position / RUNS_PER_BLOCK) % RUN;
-    place = permute(run, blocks * RUNS_PER_BLOCK, seed) * RUN + within;
-  }
+export function shuffleInRuns(
+  places: Int32Array,
+  from: number,
+  to: number,
+  first: number,
+  count: number,
+  seed: number,
+): void {
+  const blocks = (count / BLOCK) | 0;
   // The turn keeps runs, and the last few samples, from being the same in each epoch.
-  return (place + (seed >>> 2)) % count;
+  const turn = (seed >>> 2) % count;
+  for (let at = from; at < to; at++) {
+    const position = first + at;
+    const block = (position / BLOCK) | 0;
+    const within = ((position / RUNS_PER_BLOCK) | 0) % RUN;
+    let place: number;
+    if (block >= blocks) place = position + turn;
+    else if (within > 0 && at - RUNS_PER_BLOCK >= from) place = places[at - RUNS_PER_BLOCK] + 1;
+    else {
+      const run = block * RUNS_PER_BLOCK + (position % RUNS_PER_BLOCK);
+      place = permute(run, blocks * RUNS_PER_BLOCK, seed) * RUN + within + turn;
+    }
+    places[at] = place < count ? place : place - count;
+  }
 }

@@ -15,8 +15,8 @@ const anyGraph = fc
 const anyOrder = fc.constantFrom('time', 'shuffled');
 const forAll = (...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns: 60 });
 
-function epochOf(graph, { order = 'time', negativeSharing = 1, negatives = 2, pieces = 1 }) {
-  const sampler = createSampler(graph, { order, negativeSharing });
+function epochOf(graph, { negatives = 2, pieces = 1, ...options }) {
+  const sampler = createSampler(graph, { order: 'time', negativeSharing: 1, ...options });
   const batch = createBatch(sampler.count, 3, negatives);
   const step = Math.ceil(sampler.count / pieces);
   for (let from = 0; from < sampler.count; from += step) {
@@ -84,4 +84,40 @@ test('negatives are drawn in proportion to degree^0.75', () => {
   const drawn = epochOf(graph, { negatives: 1000 }).flatMap((sample) => sample.negatives);
   expect(drawn.filter((node) => node === 0).length / drawn.length).toBeCloseTo(8 / (8 + 16), 2);
   expect(drawn).not.toContain(graph.indexOf('alone'));
+});
+
+test('chosen events are sampled from both ends, with the histories of all events', () =>
+  forAll(anyGraph, anyOrder, (graph, order) => {
+    const events = Int32Array.from(graph.times.keys()).filter((event) => event % 3 === 0);
+    const keys = (samples) =>
+      samples.map(({ event, source, target, ages }) => `${event} ${source} ${target} ${ages}`);
+    const expected = epochOf(graph, {}).filter(({ event }) => event % 3 === 0);
+    expect(keys(epochOf(graph, { order, events })).sort()).toEqual(keys(expected).sort());
+  }));
+
+test('a history is drawn evenly from hundreds of events at one time', () => {
+  const events = Array.from({ length: 4600 }, (_, leaf) => ({
+    source: 0,
+    target: leaf + 1,
+    time: leaf < 600 ? 0 : 1,
+  }));
+  const samples = epochOf(graphFromEvents(events, { directed: true }), {});
+  expect(samples.slice(0, 600).flatMap((sample) => sample.history)).toEqual([]);
+  const met = new Set(samples.flatMap((sample) => sample.history));
+  expect([met.size, Math.min(...met), Math.max(...met)]).toEqual([600, 1, 600]);
+});
+
+test('negatives of a directed graph go by both ends, or evenly by its targets', () => {
+  const events = [1, 1, 1, 2].map((target, time) => ({ source: 0, target, time }));
+  const sharesOf = (negativeDraw) => {
+    const options = { negativeDraw, negatives: 20_000 };
+    const drawn = epochOf(graphFromEvents(events, { directed: true }), options).flatMap(
+      (sample) => sample.negatives,
+    );
+    return [0, 1, 2].map((node) => drawn.filter((other) => other === node).length / drawn.length);
+  };
+  const near = (weights) =>
+    weights.map((weight) => expect.closeTo(weight / weights.reduce((a, b) => a + b), 2));
+  expect(sharesOf('degree')).toEqual(near([4 ** 0.75, 3 ** 0.75, 1]));
+  expect(sharesOf('uniform')).toEqual(near([0, 1, 1]));
 });

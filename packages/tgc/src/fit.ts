@@ -25,8 +25,8 @@ import type { TgcSettings } from './settings.ts';
 import { SHORT_WALK, walkStart } from './start.ts';
 import { runTraining } from './training-run.ts';
 
-/** The sampler's records and history index. */
-const BYTES_PER_SAMPLE = 36;
+/** The history index, the events' weights and the sampler. */
+const BYTES_PER_SAMPLE = 16;
 
 function checkRoom(graph: TemporalGraph, backbone: Backbone, settings: TgcSettings): void {
   const { nodeCount: nodes } = graph;
@@ -129,7 +129,7 @@ export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<T
   }
   checkRoom(graph, backbone, settings);
 
-  const weights = balancedWeights(graph);
+  const weights = await balancedWeights(graph, signal);
   const { found, makeStart } = await findCommunitiesAndStart(
     graph,
     settings,

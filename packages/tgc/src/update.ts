@@ -85,7 +85,10 @@ async function retrain(
     settings,
     start,
     centres: centresOf(start, assignments, clusterCount, confidence),
-    ...(fitted.preset === 'default' && { posteriors, weights: balancedWeights(graph) }),
+    ...(fitted.preset === 'default' && {
+      posteriors,
+      weights: await balancedWeights(graph, signal),
+    }),
     state: nestState('encoder', before.encoderState),
     events: replay ? undefined : added,
     device,
@@ -120,7 +123,8 @@ export async function updateModel(
 
   const { threads, onProgress, signal, seed = settings.seed } = options;
   const run = { seed, threads, onProgress, signal };
-  const embedding = backbone && (() => walkStart(graph, settings, balancedWeights(graph), run));
+  const embedding =
+    backbone && (async () => walkStart(graph, settings, await balancedWeights(graph, signal), run));
   const communities = await updateCommunities(merged, before.communities, {
     ...run,
     clusters: settings.clusters,
