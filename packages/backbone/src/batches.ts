@@ -1,4 +1,4 @@
-import { defineTask, Job } from '@driftgraph/kernels';
+import { defineTask, StickyJob } from '@driftgraph/kernels/internal';
 import { type Batch, createBatch, fillBatch, type Sampler } from '@driftgraph/temporal-graph';
 import type { TrainingSettings } from './settings.ts';
 
@@ -21,7 +21,7 @@ export class Batches implements Disposable {
   readonly perEpoch: number;
   readonly #batch: Batch;
   readonly #samples: number;
-  readonly #job: Job;
+  readonly #job: StickyJob;
 
   constructor(
     sampler: Sampler,
@@ -31,7 +31,7 @@ export class Batches implements Disposable {
     this.perEpoch = Math.ceil(sampler.count / batchSize);
     this.#samples = sampler.count;
     this.#batch = createBatch(batchSize, history, negatives);
-    this.#job = new Job(fillChunk({ sampler, batch: this.#batch }), threads);
+    this.#job = new StickyJob(fillChunk({ sampler, batch: this.#batch }), threads);
   }
 
   /** The epoch's `index`th batch, valid until the next call. */

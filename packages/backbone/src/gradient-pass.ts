@@ -3,17 +3,17 @@ import {
   Arena,
   createRowUpdates,
   defineTask,
-  Job,
   type Portable,
   type RowUpdates,
-  RowWriter,
-  readAhead,
   revive,
+  StickyJob,
 } from '@driftgraph/kernels/internal';
-import { type Batch, SOURCE } from '@driftgraph/temporal-graph';
+import type { Batch } from '@driftgraph/temporal-graph';
+import { type ChunkScratch, ChunkView, createChunkScratch } from './chunk-view.ts';
 import { CHUNK_SIZE, countChunks } from './chunks.ts';
-import type { LossTerm, SourceChunk, TermWork } from './loss-term.ts';
+import type { LossTerm, TermWork } from './loss-term.ts';
 import { createSampleScratch, type SampleScratch, SampleView } from './sample-view.ts';
+import { createSourceScratch, DistinctSources, type SourceScratch } from './source-chunk.ts';
 
 /** The gradient for some rows of a table: `values` holds a row for each of `rows`, all different. */
 export interface RowGradient {
@@ -22,9 +22,9 @@ export interface RowGradient {
 }
 
 interface ThreadScratch {
+  readonly chunk: ChunkScratch;
   readonly sample: SampleScratch;
-  readonly sourceRows: Int32Array;
-  readonly sourceSlots: Int32Array;
+  readonly sources: SourceScratch;
 }
 
 interface PassState {
@@ -38,74 +38,35 @@ interface PassState {
   readonly scratch: ThreadScratch[];
 }
 
-const gradientsOfChunk = defineTask(import.meta.url, 'gradients', (state: PassState, thread) => {
-  const { batch, rows, updates, losses } = state;
-  const { data: table, columns: width } = state.table;
-  const { stride } = batch;
-  const { sample, sourceRows, sourceSlots } = state.scratch[thread];
-  const terms = state.terms.map((term) => revive(term, thread));
-  const sums = new Float64Array(terms.length);
-  const view = new SampleView(batch, table, width, sample);
-  const writer = new RowWriter(updates);
-  const slots = new Int32Array(batch.nodes.length);
-  const sources: SourceChunk = {
-    chunk: 0,
-    count: 0,
-    nodes: new Int32Array(CHUNK_SIZE),
-    weights: new Float64Array(CHUNK_SIZE),
-    table,
-    rows: sourceRows,
-    gradients: updates.values,
-    slots: sourceSlots,
-  };
-  /** Where a slot is among the sources. An entry left by an earlier chunk fails the check below. */
-  const sourceOfSlot = new Int32Array(updates.slotsPerChunk);
-
-  function addSource(at: number, weight: number): void {
-    let source = sourceOfSlot[slots[at]];
-    const listed = source < sources.count && sourceSlots[source] === slots[at];
-    if (!listed || sources.nodes[source] !== batch.nodes[at]) {
-      source = sources.count++;
-      sourceOfSlot[slots[at]] = source;
-      sources.nodes[source] = batch.nodes[at];
-      sources.weights[source] = 0;
-      sourceRows[source] = rows[at];
-      sourceSlots[source] = slots[at];
-    }
-    sources.weights[source] += weight;
+function sumOverSamples(term: TermWork, chunk: ChunkView, view: SampleView): number {
+  let loss = 0;
+  for (let sample = 0; term.ofSample && sample < chunk.count; sample++) {
+    view.load(sample);
+    loss += chunk.batch.weights[view.index] * term.ofSample(view);
+    view.flush();
   }
+  return loss;
+}
+
+const gradientsOfChunk = defineTask(import.meta.url, 'gradients', (state: PassState, thread) => {
+  const { batch, table, rows, updates, losses } = state;
+  const scratch = state.scratch[thread];
+  const terms = state.terms.map((term) => revive(term, thread));
+  const view = new ChunkView(batch, table, updates, scratch.chunk);
+  const sample = new SampleView(view, scratch.sample);
+  const sources = new DistinctSources(view, scratch.sources);
 
   return (chunk, values) => {
-    const first = chunk * CHUNK_SIZE;
-    const count = Math.min(CHUNK_SIZE, values[0] - first);
-    const firstSlot = chunk * updates.slotsPerChunk;
-    const gradients = updates.values.subarray(firstSlot * width);
-    writer.open(chunk);
-    for (let at = first * stride; at < (first + count) * stride; at++) {
-      slots[at] = writer.slotOf(rows[at]) - firstSlot;
+    view.load(chunk, values[0] | 0, rows);
+    sources.load(chunk);
+    for (let index = 0; index < terms.length; index++) {
+      const term = terms[index];
+      losses[chunk * terms.length + index] =
+        (term.ofChunk?.(view) ?? 0) +
+        (term.ofSources?.(sources) ?? 0) +
+        sumOverSamples(term, view, sample);
     }
-    const touched = writer.seal();
-    readAhead(table, touched, touched.length, width);
-    view.beginChunk(touched);
-
-    sums.fill(0);
-    sources.chunk = chunk;
-    sources.count = 0;
-    sources.gradients = gradients;
-    for (let i = 0; i < count; i++) {
-      const index = first + i;
-      const weight = batch.weights[index];
-      view.load(index, rows, slots);
-      for (let term = 0; term < terms.length; term++) {
-        sums[term] += weight * (terms[term].ofSample?.(view) ?? 0);
-      }
-      view.flush(gradients, weight);
-      addSource(index * stride + SOURCE, weight);
-    }
-    view.endChunk(gradients, touched);
-    for (let term = 0; term < terms.length; term++) {
-      losses[chunk * terms.length + term] = sums[term] + (terms[term].ofSources?.(sources) ?? 0);
-    }
+    view.flush();
   };
 });
 
@@ -126,7 +87,7 @@ export class GradientPass implements Disposable {
   readonly batch: Batch;
   readonly #terms: readonly LossTerm[];
   readonly #losses: Float64Array;
-  readonly #job: Job;
+  readonly #job: StickyJob;
   readonly #arena = new Arena();
 
   constructor({ batch, table, rows, terms, threads }: GradientPassOptions) {
@@ -142,12 +103,12 @@ export class GradientPass implements Disposable {
     const losses = sharedArray(Float64Array, chunks * terms.length);
     const scratch = Array.from({ length: threads }, () => ({
       sample: createSampleScratch(arena, batch.stride),
-      sourceRows: arena.int32(CHUNK_SIZE),
-      sourceSlots: arena.int32(CHUNK_SIZE),
+      chunk: createChunkScratch(arena, batch),
+      sources: createSourceScratch(arena),
     }));
     const works = terms.map((term) => term.work);
     const task = gradientsOfChunk({ batch, table, rows, updates, terms: works, losses, scratch });
-    this.#job = arena.adopt(new Job(task, threads));
+    this.#job = arena.adopt(new StickyJob(task, threads));
     this.updates = updates;
     this.batch = batch;
     this.#terms = terms;

@@ -1,24 +1,13 @@
 import type { Portable } from '@driftgraph/kernels';
+import type { ChunkView } from './chunk-view.ts';
 import type { SampleView } from './sample-view.ts';
-
-/** The `count` different sources of one chunk. The lists have an entry for each. */
-export interface SourceChunk {
-  chunk: number;
-  count: number;
-  readonly nodes: Int32Array;
-  /** The summed weight of its samples. */
-  readonly weights: Float64Array;
-  readonly table: Float32Array;
-  /** Its row in `table`. */
-  readonly rows: Int32Array;
-  gradients: Float32Array;
-  /** Its row in `gradients`. */
-  readonly slots: Int32Array;
-}
+import type { SourceChunk } from './source-chunk.ts';
 
 /** One thread's part in a loss. */
 export interface TermWork {
-  /** Returns one sample's loss and adds its derivatives to the view, both before the sample's weight. */
+  /** Returns the chunk's loss and adds its derivatives to the view, both with the samples' weights. */
+  ofChunk?(chunk: ChunkView): number;
+  /** Simpler and slower: returns one sample's loss and adds its derivatives to the view, both before the sample's weight. */
   ofSample?(sample: SampleView): number;
   /** For a loss on the sources alone: returns the chunk's weighted loss, and adds to `gradients`. */
   ofSources?(chunk: SourceChunk): number;

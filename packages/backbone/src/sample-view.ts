@@ -1,13 +1,7 @@
-import {
-  type Arena,
-  addRows,
-  clear,
-  dotRows,
-  mixRows,
-  pairedDots,
-} from '@driftgraph/kernels/internal';
-import { type Batch, FIRST_NEGATIVE, SOURCE, TARGET } from '@driftgraph/temporal-graph';
-import { CHUNK_SIZE } from './chunks.ts';
+import { type Arena, clear, dotRows, mixRows } from '@driftgraph/kernels/internal';
+import type { Batch } from '@driftgraph/temporal-graph';
+import type { ChunkView } from './chunk-view.ts';
+import type { Partners } from './partners.ts';
 
 /** One thread's working space, in the kernels' memory. */
 export interface SampleScratch {
@@ -15,9 +9,6 @@ export interface SampleScratch {
   readonly slots: Int32Array;
   readonly dots: Float32Array;
   readonly dotSlopes: Float32Array;
-  /** For each different row of a chunk: its squared length, and its own share in its gradient. */
-  readonly slotSquares: Float32Array;
-  readonly ownShares: Float32Array;
 }
 
 export function createSampleScratch(arena: Arena, stride: number): SampleScratch {
@@ -26,8 +17,6 @@ export function createSampleScratch(arena: Arena, stride: number): SampleScratch
     slots: arena.int32(stride),
     dots: arena.float32(stride * stride),
     dotSlopes: arena.float32(stride * stride),
-    slotSquares: arena.float32(CHUNK_SIZE * stride),
-    ownShares: arena.float32(CHUNK_SIZE * stride),
   };
 }
 
@@ -52,54 +41,40 @@ export class SampleView {
   /** The derivative for each of `dots`. */
   readonly dotSlopes: Float32Array;
   readonly batch: Batch;
-  private readonly scratch: SampleScratch;
-  private readonly table: Float32Array;
-  private readonly width: number;
+  readonly #chunk: ChunkView;
+  readonly #scratch: SampleScratch;
 
-  constructor(batch: Batch, table: Float32Array, width: number, scratch: SampleScratch) {
-    this.batch = batch;
-    this.table = table;
-    this.width = width;
-    this.scratch = scratch;
+  constructor(chunk: ChunkView, scratch: SampleScratch) {
+    this.batch = chunk.batch;
     this.dots = scratch.dots;
     this.dotSlopes = scratch.dotSlopes;
-    this.squares = new Float64Array(batch.stride);
-    this.squareSlopes = new Float64Array(batch.stride);
+    this.squares = new Float64Array(chunk.batch.stride);
+    this.squareSlopes = new Float64Array(chunk.batch.stride);
+    this.#chunk = chunk;
+    this.#scratch = scratch;
   }
 
-  /** `slotRows` are the chunk's different table rows. A slot is a position in that list. */
-  beginChunk(slotRows: Int32Array): void {
-    const { table, scratch } = this;
-    pairedDots(scratch.slotSquares, table, slotRows, table, slotRows, slotRows.length, this.width);
-    for (let slot = 0; slot < slotRows.length; slot++) scratch.ownShares[slot] = 0;
+  /** Looks at the chunk's `sample`th sample. */
+  load(sample: number): void {
+    const { table, width, first, sourceRows, sourceSlots, history, candidates } = this.#chunk;
+    const { rows } = this.#scratch;
+    this.index = first + sample;
+    this.size = 0;
+    this.#addRow(sourceRows[sample], sourceSlots[sample]);
+    this.#addPartners(history, sample);
+    this.target = this.size;
+    this.#addPartners(candidates, sample);
+    dotRows(this.dots, table, rows, this.target, table, rows, this.size, width);
   }
 
-  /** Looks at sample `index`. `rows` and `slots` are laid out as the batch's nodes. */
-  load(index: number, rows: Int32Array, slots: Int32Array): void {
-    const { batch, scratch, table, squares } = this;
-    const first = index * batch.stride;
-    const target = 1 + batch.historyCounts[index];
-    const size = target + 1 + batch.negativeCount;
-    const firstHistory = FIRST_NEGATIVE + batch.negativeCount;
-    for (let position = 0; position < size; position++) {
-      const inHistory = position === 0 ? SOURCE : firstHistory + position - 1;
-      const at = first + (position < target ? inHistory : TARGET + position - target);
-      scratch.rows[position] = rows[at];
-      scratch.slots[position] = slots[at];
-      squares[position] = scratch.slotSquares[slots[at]];
-    }
-    dotRows(this.dots, table, scratch.rows, target, table, scratch.rows, size, this.width);
-    this.index = index;
-    this.target = target;
-    this.size = size;
-  }
-
-  /** Adds `weight` times the dot products' gradients to their slots, and clears the derivatives. */
-  flush(gradients: Float32Array, weight: number): void {
+  /** Hands the derivatives, times the sample's weight, to the chunk, and clears them. */
+  flush(): void {
     const { size, target, dotSlopes, squareSlopes } = this;
-    const { rows, slots, ownShares } = this.scratch;
+    const { rows, slots } = this.#scratch;
+    const chunk = this.#chunk;
+    const weight = this.batch.weights[this.index];
     for (let a = 0; a < size; a++) {
-      ownShares[slots[a]] += 2 * weight * squareSlopes[a];
+      chunk.squareSlopes[slots[a]] += weight * squareSlopes[a];
       squareSlopes[a] = 0;
     }
     for (let a = 0; a < target; a++) {
@@ -109,14 +84,8 @@ export class SampleView {
         dotSlopes[b * size + a] = slope;
       }
     }
-    mixRows(gradients, slots, size, dotSlopes, this.table, rows, size, this.width);
+    mixRows(chunk.gradients, slots, size, dotSlopes, chunk.table, rows, size, chunk.width);
     clear(dotSlopes, 0, size * size);
-  }
-
-  /** Adds the squares' gradients, once for each row however many samples held it. */
-  endChunk(gradients: Float32Array, slotRows: Int32Array): void {
-    const { table, width, scratch } = this;
-    addRows(gradients, null, table, slotRows, slotRows.length, width, scratch.ownShares);
   }
 
   /** ‖a − b‖² */
@@ -129,5 +98,17 @@ export class SampleView {
     this.squareSlopes[a] += slope;
     this.squareSlopes[b] += slope;
     this.dotSlopes[a * this.size + b] -= 2 * slope;
+  }
+
+  #addPartners({ offsets, rows, slots }: Partners, sample: number): void {
+    for (let entry = offsets[sample]; entry < offsets[sample + 1]; entry++) {
+      this.#addRow(rows[entry], slots[entry]);
+    }
+  }
+
+  #addRow(row: number, slot: number): void {
+    this.#scratch.rows[this.size] = row;
+    this.#scratch.slots[this.size] = slot;
+    this.squares[this.size++] = this.#chunk.squares[slot];
   }
 }

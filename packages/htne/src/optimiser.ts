@@ -2,11 +2,10 @@ import {
   type AdamState,
   type Arena,
   adamRows,
-  addRows,
+  addClippedRows,
   type ChunkWork,
   defineTask,
   type Portable,
-  pairedDots,
   RowMerger,
   type RowUpdates,
 } from '@driftgraph/kernels/internal';
@@ -32,30 +31,34 @@ const LONGEST_SGD_GRADIENT = 16;
 interface DescentState {
   readonly parameters: Parameters;
   readonly updates: RowUpdates;
-  /** For each thread, a value for each slot. */
-  readonly scratch: Float32Array[];
 }
 
 /** Sums the chunks' gradients and steps. Run it with one chunk for each share of the rows. */
 export const descend: (state: DescentState) => Portable<ChunkWork> = defineTask(
   import.meta.url,
   'descend',
-  ({ parameters, updates, scratch }: DescentState, thread) => {
+  ({ parameters, updates }: DescentState, thread) => {
     const merger = new RowMerger(updates, thread);
     const { rows, slots } = merger;
     const { values: gradients, width } = updates;
-    const scales = scratch[thread];
-    return (share, [shares, chunks, learningRate, step]) => {
-      const count = merger.merge(chunks, share, shares);
+    return (share, values) => {
+      const count = merger.merge(values[1] | 0, share, values[0] | 0);
+      const learningRate = values[2];
       if ('means' in parameters) {
-        adamRows(parameters, rows, gradients, slots, count, width, learningRate, step);
+        adamRows(parameters, rows, gradients, slots, count, width, learningRate, values[3]);
         return;
       }
-      pairedDots(scales, gradients, slots, gradients, slots, count, width);
-      for (let i = 0; i < count; i++) {
-        scales[i] = -learningRate * Math.min(1, LONGEST_SGD_GRADIENT / Math.sqrt(scales[i]));
-      }
-      addRows(parameters.values, rows, gradients, slots, count, width, scales);
+      const table = parameters.values;
+      addClippedRows(
+        table,
+        rows,
+        gradients,
+        slots,
+        count,
+        width,
+        -learningRate,
+        LONGEST_SGD_GRADIENT,
+      );
     };
   },
 );

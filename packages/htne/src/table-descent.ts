@@ -1,8 +1,8 @@
 import { GradientPass, type LossTerm, type RowGradient } from '@driftgraph/backbone';
 import type { Matrix } from '@driftgraph/core';
-import { Arena, adamRows, addRows, Job } from '@driftgraph/kernels/internal';
+import { Arena, adamRows, addRows, StickyJob } from '@driftgraph/kernels/internal';
 import { type Batch, SOURCE } from '@driftgraph/temporal-graph';
-import { hawkesLoss } from './hawkes-loss.ts';
+import { createHawkesScratch, hawkesLoss } from './hawkes-loss.ts';
 import { descend, type Parameters } from './optimiser.ts';
 
 interface HtneModel {
@@ -22,7 +22,7 @@ export class TableDescent implements Disposable {
   readonly #model: HtneModel;
   readonly #hawkes: LossTerm;
   readonly #pass: GradientPass;
-  readonly #descent: Job;
+  readonly #descent: StickyJob;
   readonly #decayGradients: Float32Array;
   readonly #sources: Int32Array;
   /** For each node, the first sample of the batch that has it as its source, plus one. */
@@ -42,17 +42,18 @@ export class TableDescent implements Disposable {
     this.#firstSample = new Int32Array(table.rows);
     const work = hawkesLoss({
       margin,
-      historyLength: batch.historyLength,
       decayRates: model.decay.values,
       decayGradients: this.#decayGradients,
+      scratch: Array.from({ length: threads }, () =>
+        createHawkesScratch(arena, batch, table.columns),
+      ),
     });
     this.#hawkes = { name: 'temporal', work, value: 0 };
     const terms = [this.#hawkes, ...(extraTerms ?? [])];
     this.#pass = arena.adopt(new GradientPass({ batch, table, rows: batch.nodes, terms, threads }));
     const { updates } = this.#pass;
-    const scratch = Array.from({ length: threads }, () => arena.float32(updates.slotRows.length));
-    const task = descend({ parameters: model.embedding, updates, scratch });
-    this.#descent = arena.adopt(new Job(task, threads));
+    const task = descend({ parameters: model.embedding, updates });
+    this.#descent = arena.adopt(new StickyJob(task, threads));
   }
 
   /** Returns the Hawkes loss. `step` counts from 1. `extra` is for an extra loss that has no terms. */

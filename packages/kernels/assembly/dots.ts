@@ -106,3 +106,59 @@ export function pairedDots(
     store<f32>(out + (usize(i) << 2), sum);
   }
 }
+
+/** Works on three of a group's rows at a time. A tile that overhangs repeats the last row. */
+export function groupDots(
+  out: usize,
+  offsets: usize,
+  groups: i32,
+  vectors: usize,
+  vectorRows: usize,
+  table: usize,
+  rows: usize,
+  width: usize,
+): void {
+  const rowBytes = width << 2;
+  for (let group = 0; group < groups; group++) {
+    const end = load<i32>(offsets + (usize(group) << 2), 4);
+    const vector = rowAddress(vectors, vectorRows, group, rowBytes);
+    for (let j = load<i32>(offsets + (usize(group) << 2)); j < end; j += 3) {
+      const a = rowAddress(table, rows, j, rowBytes);
+      const b = rowAddress(table, rows, min(j + 1, end - 1), rowBytes);
+      const c = rowAddress(table, rows, min(j + 2, end - 1), rowBytes);
+      let ofA = f32x4.splat(0);
+      let ofB = ofA;
+      let ofC = ofA;
+      let at: usize = 0;
+      for (; at + 64 <= rowBytes; at += 64) {
+        const v0 = v128.load(vector + at);
+        const v1 = v128.load(vector + at, 16);
+        const v2 = v128.load(vector + at, 32);
+        const v3 = v128.load(vector + at, 48);
+        ofA = f32x4.add(ofA, inline.always(timesSixteen(a + at, v0, v1, v2, v3)));
+        ofB = f32x4.add(ofB, inline.always(timesSixteen(b + at, v0, v1, v2, v3)));
+        ofC = f32x4.add(ofC, inline.always(timesSixteen(c + at, v0, v1, v2, v3)));
+      }
+      for (; at + 16 <= rowBytes; at += 16) {
+        const values = v128.load(vector + at);
+        ofA = f32x4.add(ofA, f32x4.mul(values, v128.load(a + at)));
+        ofB = f32x4.add(ofB, f32x4.mul(values, v128.load(b + at)));
+        ofC = f32x4.add(ofC, f32x4.mul(values, v128.load(c + at)));
+      }
+      let dots = inline.always(sumLanes(ofA, ofB, ofC, ofC));
+      for (; at < rowBytes; at += 4) {
+        const others = inline.always(gatherLanes(a + at, b + at, c + at, c + at));
+        dots = f32x4.add(dots, f32x4.mul(v128.load32_splat(vector + at), others));
+      }
+      inline.always(storeLanes(out + (usize(j) << 2), dots, min(end - j, 3)));
+    }
+  }
+}
+
+/** The products of the sixteen values at `from` with those given, summed into four lanes. */
+function timesSixteen(from: usize, v0: v128, v1: v128, v2: v128, v3: v128): v128 {
+  return f32x4.add(
+    f32x4.add(f32x4.mul(v0, v128.load(from)), f32x4.mul(v1, v128.load(from, 16))),
+    f32x4.add(f32x4.mul(v2, v128.load(from, 32)), f32x4.mul(v3, v128.load(from, 48))),
+  );
+}

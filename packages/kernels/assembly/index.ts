@@ -1,9 +1,11 @@
 // AssemblyScript. Every address is a byte offset into the shared memory; `src/` has the contracts.
 export { adamRows } from './adam';
-export { dotRows, pairedDots } from './dots';
+export { dotRows, groupDots, pairedDots } from './dots';
+export { addClippedRows, squareRows } from './lengths';
 export * from './maps';
 export { mixRows } from './mix';
 export { multiplyBlock } from './multiply';
 export { addRows, clear, readAhead } from './rows';
 export { scatterRows } from './scatter';
+export { spreadRows } from './spread';
 export { sumRows } from './sums';

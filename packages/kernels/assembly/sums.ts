@@ -69,12 +69,15 @@ export function sumRows(
   table: usize,
   rows: usize,
   width: usize,
+  outRows: usize,
 ): void {
   const rowBytes = width << 2;
   for (let group = firstGroup; group < endGroup; group++) {
     const first = load<i32>(offsets + (usize(group) << 2));
     const end = load<i32>(offsets + (usize(group) << 2), 4);
-    const to = out + usize(group) * rowBytes;
-    addWeighted(to, weights + (usize(first) << 2), table, rows, first, end, rowBytes);
+    const to = rowAddress(out, outRows, group, rowBytes);
+    inline.always(
+      addWeighted(to, weights + (usize(first) << 2), table, rows, first, end, rowBytes),
+    );
   }
 }

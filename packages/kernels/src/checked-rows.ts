@@ -49,8 +49,8 @@ export const mixRows: typeof unchecked.mixRows = (...given) => {
 };
 
 export const sumRows: typeof unchecked.sumRows = (...given) => {
-  const [out, offsets, firstGroup, endGroup, weights, table, rows, width] = given;
-  checkArray('sumRows: out', out, endGroup * width);
+  const [out, offsets, firstGroup, endGroup, weights, table, rows, width, outRows] = given;
+  checkRows('sumRows: out', out, outRows ?? null, endGroup, width);
   checkArray('sumRows: offsets', offsets, endGroup + 1);
   const [first, end] = [rows ? offsets[firstGroup] : 0, offsets[endGroup]];
   checkArray('sumRows: weights', weights, end);

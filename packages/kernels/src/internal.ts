@@ -5,11 +5,16 @@ export * from './index.ts';
 export { revive } from './portable.ts';
 export {
   adamRows,
+  addClippedRows,
   addRows,
   clear,
   dotRows,
+  groupDots,
   mixRows,
   pairedDots,
   readAhead,
+  spreadRows,
+  squareRows,
   sumRows,
 } from './primitives.ts';
+export { StickyJob } from './sticky-job.ts';

@@ -82,7 +82,7 @@ export function mixRows(
 
 /**
  * A sparse matrix times a table. For each group g from `firstGroup` to `endGroup` − 1:
- * out[g] += Σ weights[j] × table[rows[j]], over j from offsets[g] to offsets[g + 1] − 1.
+ * out[outRows[g]] += Σ weights[j] × table[rows[j]], over j from offsets[g] to offsets[g + 1] − 1.
  */
 export function sumRows(
   out: Float32Array,
@@ -93,6 +93,7 @@ export function sumRows(
   table: Float32Array,
   rows: RowList,
   width: number,
+  outRows: RowList = null,
 ): void {
   wasm.sumRows(
     out.byteOffset,
@@ -100,6 +101,53 @@ export function sumRows(
     firstGroup,
     endGroup,
     weights.byteOffset,
+    table.byteOffset,
+    addressOf(rows),
+    width,
+    addressOf(outRows),
+  );
+}
+
+/** For each group g, and each j of it as in `sumRows`: out[outRows[j]] += weights[j] × vectors[vectorRows[g]]. */
+export function spreadRows(
+  out: Float32Array,
+  outRows: RowList,
+  offsets: Int32Array,
+  groups: number,
+  weights: Float32Array,
+  vectors: Float32Array,
+  vectorRows: RowList,
+  width: number,
+): void {
+  wasm.spreadRows(
+    out.byteOffset,
+    addressOf(outRows),
+    offsets.byteOffset,
+    groups,
+    weights.byteOffset,
+    vectors.byteOffset,
+    addressOf(vectorRows),
+    width,
+  );
+}
+
+/** For each group g, and each j of it as in `sumRows`: out[j] = vectors[vectorRows[g]] · table[rows[j]]. */
+export function groupDots(
+  out: Float32Array,
+  offsets: Int32Array,
+  groups: number,
+  vectors: Float32Array,
+  vectorRows: RowList,
+  table: Float32Array,
+  rows: RowList,
+  width: number,
+): void {
+  wasm.groupDots(
+    out.byteOffset,
+    offsets.byteOffset,
+    groups,
+    vectors.byteOffset,
+    addressOf(vectorRows),
     table.byteOffset,
     addressOf(rows),
     width,
@@ -128,13 +176,52 @@ export function addRows(
   );
 }
 
+/** As `addRows`, but a row that is longer than `longest` counts as if shortened to that. */
+export function addClippedRows(
+  out: Float32Array,
+  outRows: RowList,
+  table: Float32Array,
+  rows: RowList,
+  count: number,
+  width: number,
+  scale: number,
+  longest: number,
+): void {
+  wasm.addClippedRows(
+    out.byteOffset,
+    addressOf(outRows),
+    table.byteOffset,
+    addressOf(rows),
+    count,
+    width,
+    scale,
+    longest,
+  );
+}
+
+/** out[i] = ‖table[rows[i]]‖² */
+export function squareRows(
+  out: Float32Array,
+  table: Float32Array,
+  rows: RowList,
+  count: number,
+  width: number,
+): void {
+  wasm.squareRows(out.byteOffset, table.byteOffset, addressOf(rows), count, width);
+}
+
 /** Zeroes values `from` to `to` − 1. On shared memory, `fill` goes value by value and is far slower. */
 export function clear(array: Float32Array | Int32Array, from = 0, to: number = array.length): void {
   wasm.clear(array.byteOffset + 4 * from, 4 * (to - from));
 }
 
 /** Brings rows into the cache, faster than meeting them one by one would. */
-export function readAhead(table: Float32Array, rows: RowList, count: number, width: number): void {
+export function readAhead(
+  table: Float32Array | Int32Array,
+  rows: RowList,
+  count: number,
+  width: number,
+): void {
   wasm.readAhead(table.byteOffset, addressOf(rows), count, width);
 }
 

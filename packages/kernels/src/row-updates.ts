@@ -1,6 +1,7 @@
 import type { Arena } from './arena.ts';
 import { addRows, clear } from './primitives.ts';
 import { RowMap } from './row-map.ts';
+import { firstChunkOf } from './sticky-job.ts';
 
 /**
  * Sums updates to a few rows of a large table, with the same result for any number of threads.
@@ -48,7 +49,7 @@ export class RowWriter {
   }
 
   open(chunk: number): void {
-    this.#slots.clear();
+    this.#slots.clear(this.#updates.slotsPerChunk);
     this.#chunk = chunk;
     this.#nextSlot = chunk * this.#updates.slotsPerChunk;
   }
@@ -70,7 +71,12 @@ export class RowWriter {
   }
 }
 
-/** One thread's way of summing the chunks' slots for its share of the rows. */
+const NO_OWNER = -1;
+
+/**
+ * One thread's way of summing the chunks' slots for its share of the rows. A row that one thread of a
+ * `StickyJob` met alone is in that thread's share, so that it stays in one core's cache.
+ */
 export class RowMerger {
   /** After `merge`: the share's different rows, and the slot that holds each one's sum. */
   readonly rows: Int32Array;
@@ -79,6 +85,8 @@ export class RowMerger {
   readonly #firstSeen: Int32Array;
   readonly #updates: RowUpdates;
   readonly #seen: RowMap;
+  /** For the first slot of each row, the share that the row is in. */
+  readonly #owners: Int32Array;
 
   constructor(updates: RowUpdates, thread: number) {
     const { length } = updates.slotRows;
@@ -90,30 +98,58 @@ export class RowMerger {
     this.#firstSeen = list(3);
     this.#updates = updates;
     this.#seen = new RowMap(length);
+    this.#owners = new Int32Array(length);
   }
 
   /** Sums the first `chunks` chunks for share `share` of `shares`, and returns its number of rows. */
   merge(chunks: number, share: number, shares: number): number {
     const { values, slotRows, slotCounts, slotsPerChunk, width } = this.#updates;
-    this.#seen.clear();
-    let count = 0;
+    const { rows, slots } = this;
+    const [owners, repeats, firstSeen] = [this.#owners, this.#repeats, this.#firstSeen];
+    const allRepeats = this.#findOwners(chunks, shares);
     let repeatCount = 0;
+    // Each is written and then kept or not, as a branch would often be mispredicted.
+    for (let i = 0; i < allRepeats; i++) {
+      repeats[repeatCount] = repeats[i];
+      firstSeen[repeatCount] = firstSeen[i];
+      repeatCount += Number(owners[firstSeen[i]] === share);
+    }
+    addRows(values, firstSeen, values, repeats, repeatCount, width);
+    let count = 0;
     for (let chunk = 0; chunk < chunks; chunk++) {
       const end = chunk * slotsPerChunk + slotCounts[chunk];
       for (let slot = chunk * slotsPerChunk; slot < end; slot++) {
-        const row = slotRows[slot];
-        if (((Math.imul(row, 0x85ebca6b) >>> 16) * shares) >>> 16 !== share) continue;
-        const first = this.#seen.claim(row, slot);
-        if (first === slot) {
-          this.rows[count] = row;
-          this.slots[count++] = slot;
-        } else {
-          this.#firstSeen[repeatCount] = first;
-          this.#repeats[repeatCount++] = slot;
-        }
+        rows[count] = slotRows[slot];
+        slots[count] = slot;
+        count += Number(owners[slot] === share);
       }
     }
-    addRows(values, this.#firstSeen, values, this.#repeats, repeatCount, width);
     return count;
+  }
+
+  /** Also lists each slot whose row an earlier one has, and returns the number of those. */
+  #findOwners(chunks: number, shares: number): number {
+    const { slotRows, slotCounts, slotsPerChunk } = this.#updates;
+    const [owners, seen] = [this.#owners, this.#seen];
+    let slotCount = 0;
+    for (let chunk = 0; chunk < chunks; chunk++) slotCount += slotCounts[chunk];
+    seen.clear(slotCount);
+    let repeatCount = 0;
+    for (let chunk = 0, writer = 0; chunk < chunks; chunk++) {
+      while (chunk >= firstChunkOf(writer + 1, shares, chunks)) writer++;
+      const end = chunk * slotsPerChunk + slotCounts[chunk];
+      for (let slot = chunk * slotsPerChunk; slot < end; slot++) {
+        const row = slotRows[slot];
+        const first = seen.claim(row, slot);
+        owners[slot] = writer;
+        if (first === slot) continue;
+        owners[slot] = NO_OWNER;
+        this.#firstSeen[repeatCount] = first;
+        this.#repeats[repeatCount++] = slot;
+        if (owners[first] !== writer)
+          owners[first] = ((Math.imul(row, 0x85ebca6b) >>> 16) * shares) >>> 16;
+      }
+    }
+    return repeatCount;
   }
 }

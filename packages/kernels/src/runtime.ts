@@ -13,15 +13,19 @@ export const MOST_PAGES: number = Math.min(Math.max(affordablePages, 2 ** 12), 2
 type Primitive = (...values: number[]) => void;
 type PrimitiveName =
   | 'adamRows'
+  | 'addClippedRows'
   | 'addRows'
   | 'clear'
   | 'dotRows'
+  | 'groupDots'
   | `${string}Map`
   | 'mixRows'
   | 'multiplyBlock'
   | 'pairedDots'
   | 'readAhead'
   | 'scatterRows'
+  | 'spreadRows'
+  | 'squareRows'
   | 'sumRows';
 
 /** What a pool worker is started with. */

@@ -2,7 +2,7 @@
 import { deriveSeed, Random } from '@driftgraph/core';
 import { drawAlias } from './alias-table.ts';
 import { type Batch, FIRST_NEGATIVE, SOURCE, TARGET } from './batch.ts';
-import { firstTied, nodeNear, nodeOf } from './history-lookup.ts';
+import { firstTied, nodeNear, nodeOf, timeOf } from './history-lookup.ts';
 import { shuffleInRuns } from './permutation.ts';
 import type { Sampler } from './sampler.ts';
 
@@ -43,7 +43,7 @@ function fillEvents(
     nodes[sample * stride + TARGET] = history.neighbours[entries[sample]];
   }
   for (let sample = from; sample < to; sample++) {
-    batch.times[sample] = history.times[events[sample]];
+    batch.times[sample] = timeOf(history, entries[sample]);
     batch.weights[sample] = weights ? weightScale * weights[events[sample]] : 1;
   }
   for (let sample = from; sample < to; sample++) {
@@ -71,7 +71,8 @@ function chooseHistories(
     const end = entries[sample];
     const count = Math.min(end - offsets[source], historyLength);
     const latest = (sample + 1) * stride - historyLength;
-    for (let i = 0; i < count; i++) nodes[latest + i] = end - 1 - i;
+    // The rest is filled with an entry of the sample's own time, so its age is 0.
+    for (let i = 0; i < historyLength; i++) nodes[latest + i] = end - Number(i < count) * (1 + i);
     historyCounts[sample] = count;
     const oldest = end - count;
     if (count === 0 || ties[oldest] === 0) continue;
@@ -91,16 +92,17 @@ function chooseHistories(
 
 function fillHistories({ history, span }: Sampler, batch: Batch, { from, to }: Stretch): void {
   const { nodes, stride, historyLength, historyCounts, historyAges } = batch;
-  const { neighbours, events, times } = history;
-  for (let sample = from; sample < to; sample++) {
-    const latest = (sample + 1) * stride - historyLength;
-    const count = historyCounts[sample];
-    const time = batch.times[sample];
-    for (let i = 0; i < historyLength; i++) {
-      const entry = nodes[latest + i];
-      nodes[latest + i] = i < count ? neighbours[entry] : nodes[sample * stride + SOURCE];
-      historyAges[sample * historyLength + i] =
-        i < count ? (time - times[events[entry]]) / span : 0;
+  for (let i = 0; i < historyLength; i++) {
+    const place = stride - historyLength + i;
+    for (let sample = from; sample < to; sample++) {
+      const age = batch.times[sample] - timeOf(history, nodes[sample * stride + place]);
+      historyAges[sample * historyLength + i] = age / span;
+    }
+    for (let sample = from; sample < to; sample++) {
+      const source = nodes[sample * stride + SOURCE];
+      const neighbour = history.neighbours[nodes[sample * stride + place]];
+      nodes[sample * stride + place] =
+        source + Number(i < historyCounts[sample]) * (neighbour - source);
     }
   }
 }

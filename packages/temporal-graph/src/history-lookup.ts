@@ -59,3 +59,8 @@ export function firstTied(history: HistoryLookup, node: number, entry: number): 
   if (ties[entry] < MANY_TIES) return entry - ties[entry];
   return firstAtOrAfter(times, times[events[entry]], offsets[node], entry, events);
 }
+
+/** Tied entries read one event's time, so they miss the cache once. */
+export function timeOf({ times, events, ties }: HistoryLookup, entry: number): number {
+  return times[events[entry - ties[entry]]];
+}

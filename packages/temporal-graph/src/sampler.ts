@@ -52,6 +52,27 @@ function* entriesByTime(graph: TemporalGraph, chosen?: Int32Array): Pausable<Int
   return entries;
 }
 
+/** The entries of the chosen events, source by source. */
+function* entriesBySource(graph: TemporalGraph, chosen: Int32Array): Pausable<Int32Array> {
+  const { events } = yield* indexHistory(graph);
+  const entries = sharedArray(Int32Array, chosen.length * (graph.directed ? 1 : 2));
+  const isChosen = new Uint8Array(graph.eventCount);
+  yield* inStretches(chosen.length, (from, to) => {
+    for (let i = from; i < to; i++) isChosen[chosen[i]] = 1;
+  });
+  let count = 0;
+  yield* inStretches(events.length, (from, to) => {
+    let sample = count;
+    // Each is written and then kept or not: without a branch, the cache misses overlap.
+    for (let entry = from; entry < to && sample < entries.length; entry++) {
+      entries[sample] = entry;
+      sample += isChosen[events[entry]];
+    }
+    count = sample;
+  });
+  return entries.subarray(0, count);
+}
+
 function* meanOf(weights: Float32Array): Pausable<number> {
   let total = 0;
   yield* inStretches(weights.length, (from, to) => {
@@ -88,7 +109,9 @@ export function* prepareSampler(graph: TemporalGraph, options: SamplerOptions): 
   const { order, negativeSharing, negativeDraw, events, weights = graph.weights } = options;
   const shuffled = order === 'shuffled';
   const history = yield* buildLookup(graph);
-  const entries = shuffled && !events ? undefined : yield* entriesByTime(graph, events);
+  const entries = shuffled
+    ? events && (yield* entriesBySource(graph, events))
+    : yield* entriesByTime(graph, events);
   const meanWeight = weights ? yield* meanOf(weights) : 1;
   const negatives = negativeTable(yield* popularity(graph, negativeDraw === 'uniform'));
   yield;

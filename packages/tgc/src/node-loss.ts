@@ -10,7 +10,8 @@ import {
   fastLog,
   mixRows,
   type Portable,
-  pairedDots,
+  readAhead,
+  squareRows,
 } from '@driftgraph/kernels/internal';
 
 /** The target distribution p: `width` clusters for each node, or −1, and its share in each. */
@@ -28,7 +29,9 @@ interface NodeLossScratch {
   readonly centreSquares: Float32Array;
   /** The weight of each centre in each source's gradient, and the other way round. */
   readonly mix: Float32Array;
+  /** The weight of each source, and of each centre, in its own gradient. */
   readonly ownMix: Float32Array;
+  readonly centreMix: Float32Array;
 }
 
 export function createNodeLossScratch(
@@ -44,6 +47,7 @@ export function createNodeLossScratch(
     centreSquares: arena.float32(rivals),
     mix: arena.float32(CHUNK_SIZE * rivals),
     ownMix: arena.float32(CHUNK_SIZE),
+    centreMix: arena.float32(rivals),
   };
 }
 
@@ -60,76 +64,107 @@ export interface NodeLossState {
  * (5, 7) KL(p ‖ q) at each sample's source, where q_k ∝ 1 / (1 + ‖z − c_k‖²). q runs over the clusters
  * that the chunk's targets name, so with sparse targets the work does not grow with K.
  */
+class NodeLoss implements TermWork {
+  readonly #state: NodeLossState;
+  readonly #scratch: NodeLossScratch;
+  /** Each cluster's place among the rivals, or −1. */
+  readonly #placeOf: Int32Array;
+  /** By rival: q before it is normalised, and p, for the source at hand. */
+  readonly #kernels: Float64Array;
+  readonly #shares: Float64Array;
+  #rivalCount = 0;
+
+  constructor(state: NodeLossState, thread: number) {
+    this.#state = state;
+    this.#scratch = state.scratch[thread];
+    this.#placeOf = new Int32Array(state.centres.rows).fill(-1);
+    this.#kernels = new Float64Array(this.#scratch.rivals.length);
+    this.#shares = new Float64Array(this.#scratch.rivals.length);
+  }
+
+  ofSources(sources: SourceChunk): number {
+    const { chunk, count, nodes, weights, table, rows, gradients, slots } = sources;
+    const { rivals, dots, squares, centreSquares, mix, ownMix, centreMix } = this.#scratch;
+    const { columns: width, data: centres } = this.#state.centres;
+    const clusters = this.#gatherRivals(nodes, count);
+    readAhead(centres, rivals, clusters, width);
+    dotRows(dots, table, rows, count, centres, rivals, clusters, width);
+    squareRows(squares, table, rows, count, width);
+    squareRows(centreSquares, centres, rivals, clusters, width);
+    for (let k = 0; k < clusters; k++) centreMix[k] = 0;
+    let loss = 0;
+    for (let i = 0; i < count; i++)
+      loss += this.#ofSource(i, nodes[i], this.#state.weight * weights[i]);
+    for (let k = 0; k < clusters; k++) this.#placeOf[rivals[k]] = -1;
+    mixRows(gradients, slots, count, mix, centres, rivals, clusters, width);
+    addRows(gradients, slots, table, rows, count, width, ownMix);
+    if (this.#state.centreGradients.length === 0) return loss;
+    const centreGradient = this.#state.centreGradients[chunk];
+    clear(centreGradient);
+    addRows(centreGradient, rivals, centres, rivals, clusters, width, centreMix);
+    mixRows(centreGradient, rivals, clusters, mix, table, rows, count, width, true);
+    return loss;
+  }
+
+  #gatherRivals(nodes: Int32Array, count: number): number {
+    const { width, clusters, shares } = this.#state.targets;
+    const { rivals } = this.#scratch;
+    const placeOf = this.#placeOf;
+    readAhead(clusters, nodes, count, width);
+    readAhead(shares, nodes, count, width);
+    let found = 0;
+    for (let i = 0; i < count; i++) {
+      for (let slot = nodes[i] * width, end = slot + width; slot < end; slot++) {
+        const cluster = clusters[slot];
+        if (cluster < 0 || placeOf[cluster] >= 0) continue;
+        placeOf[cluster] = found;
+        rivals[found++] = cluster;
+      }
+    }
+    this.#rivalCount = found;
+    return found;
+  }
+
+  /** Returns the `i`th source's loss, and fills its row of `mix`. */
+  #ofSource(i: number, node: number, scale: number): number {
+    const { targets } = this.#state;
+    const { dots, squares, centreSquares, mix, ownMix, centreMix } = this.#scratch;
+    const kernels = this.#kernels;
+    const shares = this.#shares;
+    const clusters = this.#rivalCount;
+    const square = squares[i];
+    let total = 0;
+    for (let k = 0; k < clusters; k++) {
+      const kernel = 1 / (1 + Math.abs(square + centreSquares[k] - 2 * dots[i * clusters + k]));
+      kernels[k] = kernel;
+      shares[k] = 0;
+      total += kernel;
+    }
+    let mass = 0;
+    let divergence = 0;
+    for (let slot = node * targets.width, end = slot + targets.width; slot < end; slot++) {
+      const share = targets.shares[slot];
+      if (!(share > 0)) continue;
+      const k = this.#placeOf[targets.clusters[slot]];
+      shares[k] = share;
+      mass += share;
+      divergence += share * fastLog((share * total) / kernels[k]);
+    }
+    const massPerKernel = mass / total;
+    let pulls = 0;
+    for (let k = 0; k < clusters; k++) {
+      const pull = 2 * scale * kernels[k] * (shares[k] - massPerKernel * kernels[k]);
+      mix[i * clusters + k] = -pull;
+      centreMix[k] += pull;
+      pulls += pull;
+    }
+    ownMix[i] = pulls;
+    return scale * (divergence - (mass > 0 ? mass * fastLog(mass) : 0));
+  }
+}
+
 export const nodeLoss: (state: NodeLossState) => Portable<TermWork> = definePortable(
   import.meta.url,
   'node-loss',
-  (state: NodeLossState, thread) => {
-    const { weight, targets } = state;
-    const { columns: width, data: centres } = state.centres;
-    const { rivals, dots, squares, centreSquares, mix, ownMix } = state.scratch[thread];
-    const placeOf = new Int32Array(state.centres.rows).fill(-1);
-    const [kernels, shares, centreMix] = [0, 1, 2].map(() => new Float64Array(rivals.length));
-
-    function gatherRivals({ nodes, count }: SourceChunk): number {
-      let found = 0;
-      for (let i = 0; i < count; i++) {
-        for (let slot = nodes[i] * targets.width, end = slot + targets.width; slot < end; slot++) {
-          const cluster = targets.clusters[slot];
-          if (cluster < 0 || placeOf[cluster] >= 0) continue;
-          placeOf[cluster] = found;
-          rivals[found++] = cluster;
-        }
-      }
-      return found;
-    }
-
-    /** Returns the `i`th source's loss, and fills its row of `mix`. */
-    function ofSource(i: number, node: number, scale: number, clusters: number): number {
-      let total = 0;
-      for (let k = 0; k < clusters; k++) {
-        kernels[k] = 1 / (1 + Math.abs(squares[i] + centreSquares[k] - 2 * dots[i * clusters + k]));
-        total += kernels[k];
-        shares[k] = 0;
-      }
-      let [mass, divergence] = [0, 0];
-      for (let slot = node * targets.width, end = slot + targets.width; slot < end; slot++) {
-        const share = targets.shares[slot];
-        if (!(share > 0)) continue;
-        const k = placeOf[targets.clusters[slot]];
-        shares[k] = share;
-        mass += share;
-        divergence += share * fastLog((share * total) / kernels[k]);
-      }
-      ownMix[i] = 0;
-      for (let k = 0; k < clusters; k++) {
-        const pull = 2 * scale * kernels[k] * (shares[k] - (mass * kernels[k]) / total);
-        mix[i * clusters + k] = -pull;
-        centreMix[k] += pull;
-        ownMix[i] += pull;
-      }
-      return scale * (divergence - (mass > 0 ? mass * Math.log(mass) : 0));
-    }
-
-    function ofSources(sources: SourceChunk): number {
-      const { chunk, count, nodes, weights, table, rows, gradients, slots } = sources;
-      const clusters = gatherRivals(sources);
-      dotRows(dots, table, rows, count, centres, rivals, clusters, width);
-      pairedDots(squares, table, rows, table, rows, count, width);
-      pairedDots(centreSquares, centres, rivals, centres, rivals, clusters, width);
-      centreMix.fill(0, 0, clusters);
-      let loss = 0;
-      for (let i = 0; i < count; i++) loss += ofSource(i, nodes[i], weight * weights[i], clusters);
-      for (let k = 0; k < clusters; k++) placeOf[rivals[k]] = -1;
-      mixRows(gradients, slots, count, mix, centres, rivals, clusters, width);
-      addRows(gradients, slots, table, rows, count, width, ownMix);
-      const centreGradient = state.centreGradients[chunk];
-      if (!centreGradient) return loss;
-      for (let k = 0; k < clusters; k++) centreSquares[k] = centreMix[k];
-      clear(centreGradient);
-      addRows(centreGradient, rivals, centres, rivals, clusters, width, centreSquares);
-      mixRows(centreGradient, rivals, clusters, mix, table, rows, count, width, true);
-      return loss;
-    }
-    return { ofSources };
-  },
+  (state: NodeLossState, thread) => new NodeLoss(state, thread),
 );
