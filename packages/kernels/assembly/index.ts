@@ -5,6 +5,7 @@ export { addClippedRows, squareRows } from './lengths';
 export * from './maps';
 export { mixRows } from './mix';
 export { multiplyBlock } from './multiply';
+export { maskedDots, multiplyRectifiedBlock } from './rectified';
 export { addRows, clear, readAhead } from './rows';
 export { scatterRows } from './scatter';
 export { spreadRows } from './spread';

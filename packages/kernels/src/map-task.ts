@@ -19,7 +19,7 @@ export interface Plan {
   readonly blocks: Int32Array;
 }
 
-const mapPart = defineTask(import.meta.url, 'map', (plan: Plan, thread) => {
+const mapParts = defineTask(import.meta.url, 'map', (plan: Plan, thread) => {
   const { lengths, steps, addresses } = plan;
   const block = plan.blocks.subarray(thread * BLOCK_WORDS);
   const blockAddress = block.byteOffset;
@@ -44,7 +44,7 @@ const mapPart = defineTask(import.meta.url, 'map', (plan: Plan, thread) => {
   }
 
   // Destructuring a typed array would take longer than a small map does.
-  return (part, values) => {
+  function mapOnePart(part: number, values: Float64Array): void {
     const axes = values[1];
     const cutAxis = values[2];
     const partLength = values[3];
@@ -62,10 +62,18 @@ const mapPart = defineTask(import.meta.url, 'map', (plan: Plan, thread) => {
     block[14] = values[5];
     block[15] = addresses[0];
     walk(values[0], axes - 1);
+  }
+
+  return (chunk, values) => {
+    const end = Math.min((chunk + 1) * values[7], values[6]);
+    for (let part = chunk * values[7]; part < end; part++) mapOnePart(part, values);
   };
 });
 
-/** The job's values: operation, axes, the axis to cut, a part's length, its output's bytes, whether to fold. */
+/**
+ * The job's values: operation, axes, the axis to cut, a part's length, its output's bytes, whether
+ * to fold, the number of parts, and the parts in a chunk.
+ */
 export function createMapJob(): { plan: Plan; job: Job } {
   const plan = {
     lengths: allocate(Int32Array, MOST_AXES),
@@ -74,5 +82,5 @@ export function createMapJob(): { plan: Plan; job: Job } {
     constants: allocate(Float32Array, ARRAYS),
     blocks: allocate(Int32Array, MOST_THREADS * BLOCK_WORDS),
   };
-  return { plan, job: new Job(mapPart(plan)) };
+  return { plan, job: new Job(mapParts(plan)) };
 }

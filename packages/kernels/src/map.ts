@@ -19,6 +19,7 @@ interface MapOptions {
 
 const CODES = { ...operations };
 const PART_VALUES = 16_384;
+const MOST_PARTS_PER_CHUNK = 16;
 /** Longer float32 sums lose accuracy, so they are done in parts. */
 const LONGEST_ROW_SUM = 4096;
 const LONGEST_COLUMN_SUM = 512;
@@ -133,8 +134,19 @@ export function mapArrays(
         : array.data.byteOffset + 4 * array.offset;
   }
   const partBytes = partials ? 4 * outLength : 0;
-  const values = [CODES[operation], axes, axis, length, partBytes, +(add || folds)];
-  job.runOn(size >= 2 * PART_VALUES ? threads : 1, parts, values);
+  // A thread that gets the same stretch of rows as in the last operation finds them in its cache.
+  const partsPerChunk = Math.min(Math.ceil(parts / threads), MOST_PARTS_PER_CHUNK);
+  const values = [
+    CODES[operation],
+    axes,
+    axis,
+    length,
+    partBytes,
+    +(add || folds),
+    parts,
+    partsPerChunk,
+  ];
+  job.runOn(size >= 2 * PART_VALUES ? threads : 1, Math.ceil(parts / partsPerChunk), values);
   if (!partials) return;
   const rows = whole(partials, [outLength, 1]);
   const target = whole(out.data, [0, 1]);

@@ -19,8 +19,10 @@ type PrimitiveName =
   | 'dotRows'
   | 'groupDots'
   | `${string}Map`
+  | 'maskedDots'
   | 'mixRows'
   | 'multiplyBlock'
+  | 'multiplyRectifiedBlock'
   | 'pairedDots'
   | 'readAhead'
   | 'scatterRows'

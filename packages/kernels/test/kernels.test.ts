@@ -76,6 +76,46 @@ test('a matrix product is right for any shape and either transpose', () =>
     expect(worstError(out, expected)).toBeLessThan(1e-4);
   }));
 
+test('a rectified product takes the negative values on its left as 0', () =>
+  forAll(size(70), fc.nat(600), size(45), fc.boolean(), (rows, inner, columns, transposeLeft) => {
+    const [left, right, out] = [rows * inner, inner * columns, rows * columns].map(floats);
+    const bias = floats(columns);
+    kernels.multiply(out, left, right, {
+      rows,
+      inner,
+      columns,
+      transposeLeft,
+      bias,
+      rectifyLeft: true,
+    });
+    const factor = (i, k) => Math.max(left[transposeLeft ? k * rows + i : i * inner + k], 0);
+    const expected = (at) => {
+      const [i, j] = [Math.floor(at / columns), at % columns];
+      let total = bias[j];
+      for (let k = 0; k < inner; k++) total += factor(i, k) * right[k * columns + j];
+      return total;
+    };
+    expect(worstError(out, expected)).toBeLessThan(1e-4);
+  }));
+
+test('a masked product is 0 wherever its mask is not positive', () =>
+  forAll(size(9), fc.nat(30), size(300), (rows, inner, columns) => {
+    const [left, right] = [floats(rows * inner), floats(inner * columns)];
+    const [out, mask] = [floats(rows * columns), floats(rows * columns)];
+    kernels.multiply(out, left, right, { rows, inner, columns, transposeRight: true, mask });
+    const dot = (i, j) => sum(inner, (k) => left[i * inner + k] * right[j * inner + k]);
+    const expected = (at) => (mask[at] > 0 ? dot(Math.floor(at / columns), at % columns) : 0);
+    expect(worstError(out, expected)).toBeLessThan(1e-5);
+  }));
+
+test('a product refuses a layout that its options cannot read', () => {
+  const square = { rows: 2, inner: 2, columns: 2 };
+  const multiply = (options) => () =>
+    kernels.multiply(floats(4), floats(4), floats(4), { ...square, ...options });
+  expect(multiply({ mask: floats(4) })).toThrow('needs transposeRight');
+  expect(multiply({ rectifyLeft: true, transposeRight: true })).toThrow('does not go with');
+});
+
 test('Adam follows its formula, and leaves other rows alone', () => {
   const width = 7;
   const state = {

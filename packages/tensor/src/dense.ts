@@ -3,8 +3,12 @@ import type { Initial, Parameters } from './parameters.ts';
 import { map, product } from './primitives.ts';
 import { fused } from './tape.ts';
 
-/** x · weights + bias, along the last axis of `x`. */
-export function linear<T extends tf.Tensor>(x: T, weights: tf.Tensor, bias?: tf.Tensor): T {
+function affine<T extends tf.Tensor>(
+  x: T,
+  weights: tf.Tensor,
+  bias: tf.Tensor | undefined,
+  rectifyA: boolean,
+): T {
   const [inputs, outputs] = weights.shape;
   if (weights.rank !== 2 || x.shape.at(-1) !== inputs || (bias && bias.size !== outputs)) {
     const shapes = [x, weights, bias].flatMap((part) => (part ? `[${part.shape}]` : []));
@@ -17,17 +21,32 @@ export function linear<T extends tf.Tensor>(x: T, weights: tf.Tensor, bias?: tf.
   return fused({ x, weights, bias }, (save) => {
     const saved = save({ x: flat(x), weights });
     return {
-      value: unflat(product(saved.x, weights, { bias })),
+      value: unflat(product(saved.x, weights, { bias, rectifyA })),
       gradients: (dy) => ({
-        x: (into) =>
-          unflat(
-            product(flat(dy), saved.weights, { transposeB: true }, x.rank === 2 ? into : undefined),
-          ),
-        weights: (into) => product(saved.x, flat(dy), { transposeA: true }, into),
+        x: (into) => {
+          const mask = rectifyA ? saved.x : undefined;
+          const sum = x.rank === 2 && !mask ? into : undefined;
+          return unflat(product(flat(dy), saved.weights, { transposeB: true, mask }, sum));
+        },
+        weights: (into) => product(saved.x, flat(dy), { transposeA: true, rectifyA }, into),
         bias: (into) => map('copy', [dy], bias?.shape, into),
       }),
     };
   });
+}
+
+/** x · weights + bias, along the last axis of `x`. */
+export function linear<T extends tf.Tensor>(x: T, weights: tf.Tensor, bias?: tf.Tensor): T {
+  return affine(x, weights, bias, false);
+}
+
+/** `linear` of relu(x). The values that relu zeroes are skipped, in the gradients too. */
+export function rectifiedLinear<T extends tf.Tensor>(
+  x: T,
+  weights: tf.Tensor,
+  bias?: tf.Tensor,
+): T {
+  return affine(x, weights, bias, true);
 }
 
 export interface DenseOptions {

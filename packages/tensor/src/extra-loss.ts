@@ -1,6 +1,9 @@
 import type { Matrix } from '@driftgraph/core';
 import * as tf from '@tensorflow/tfjs-core';
 import type { Adam } from './adam.ts';
+import { scatter } from './primitives.ts';
+import { fused } from './tape.ts';
+import { writeTensor } from './to-tensor.ts';
 
 /** A model's own loss, and the embedding rows that it was computed from. */
 export interface ForwardPass {
@@ -11,14 +14,23 @@ export interface ForwardPass {
 /** The gradient of a loss computed outside TensorFlow.js: a row of `values` for each of `rows`. */
 export type ExtraGradient = (table: Matrix) => { rows: Int32Array; values: Float32Array };
 
-function denseGradient(extra: ExtraGradient, shape: number[], data: Float32Array): Float32Array {
-  const [rowCount, columns] = shape;
+/** Adds nothing to the loss, but `extra`'s gradient to that of the rows. */
+function extraTerm(table: tf.Tensor, extra: ExtraGradient): tf.Tensor {
+  const [rowCount, columns] = table.shape as number[];
+  const data = table.dataSync<'float32'>();
   const { rows, values } = extra({ rows: rowCount, columns, data });
-  const gradient = new Float32Array(data.length);
-  for (let i = 0; i < rows.length; i++) {
-    gradient.set(values.subarray(i * columns, (i + 1) * columns), rows[i] * columns);
-  }
-  return gradient;
+  return fused({ table }, (save) => {
+    const given = writeTensor([rows.length, columns], (zeros) =>
+      zeros.set(values.subarray(0, zeros.length)),
+    );
+    const saved = save({ given, to: tf.tensor1d(rows, 'int32') });
+    return {
+      value: tf.scalar(0),
+      gradients: () => ({
+        table: (into) => scatter(saved.given, { to: saved.to }, table.shape, into),
+      }),
+    };
+  });
 }
 
 /** The values of the tensor that `compute` returns. Every tensor it makes is freed. */
@@ -31,27 +43,15 @@ export async function evaluate(compute: () => tf.Tensor): Promise<Float32Array> 
   }
 }
 
-/**
- * One step down a model's own loss plus an extra one, whose gradient g for the rows z enters as the
- * term Σ z·g. Returns the model's own loss.
- */
-export async function minimiseWithExtra(
+/** One step down a model's own loss plus an extra one of its rows. Returns the model's own loss. */
+export function minimiseWithExtra(
   optimiser: Adam,
   forward: () => ForwardPass,
   learningRate: number,
   extra?: ExtraGradient,
 ): Promise<number> {
-  if (!extra) return optimiser.minimise(() => forward().loss, learningRate);
-  const kept: tf.Tensor[] = [];
-  try {
-    await optimiser.minimise(() => {
-      const { loss, rows } = forward();
-      kept.push(tf.keep(tf.clone(loss)));
-      const gradient = denseGradient(extra, rows.shape, rows.dataSync<'float32'>());
-      return tf.add(loss, tf.sum(tf.mul(rows, tf.tensor(gradient, rows.shape))));
-    }, learningRate);
-    return (await kept[0].data())[0];
-  } finally {
-    tf.dispose(kept);
-  }
+  return optimiser.minimise(() => {
+    const { loss, rows } = forward();
+    return extra ? tf.add(loss, extraTerm(rows, extra)) : loss;
+  }, learningRate);
 }

@@ -81,7 +81,9 @@ const RULES: Record<string, Rule> = {
   }),
   BatchMatMul: matMul,
   Slice: (dy, [x], { begin, size }: tf.SliceAttrs) => ({
-    x: (into) => pad(dy, tf.slice_util.parseSliceParams(x, begin, size)[0], x.shape, into),
+    x: tf.util.arraysEqual(dy.shape, x.shape)
+      ? term(x, 'copy', dy)
+      : (into) => pad(dy, tf.slice_util.parseSliceParams(x, begin, size)[0], x.shape, into),
   }),
   Concat: (dy, pieces, attributes: tf.ConcatAttrs) => {
     const [axis] = tf.util.parseAxisParam(attributes.axis, dy.shape);

@@ -80,8 +80,10 @@ export function product(
   into?: tf.Tensor,
 ): tf.Tensor {
   if (hasPrimitives()) return arrays.product(a, b, options, into);
-  const out = tf.matMul(a, b, options.transposeA, options.transposeB);
-  return options.bias ? tf.add(out, options.bias) : out;
+  const { transposeA, transposeB, bias, rectifyA, mask } = options;
+  const out = tf.matMul(rectifyA ? tf.relu(a) : a, b, transposeA, transposeB);
+  if (mask) return map('leak', [mask, out, 0]);
+  return bias ? tf.add(out, bias) : out;
 }
 
 export function slice(x: tf.Tensor, begin: number[], size: number[], into?: tf.Tensor): tf.Tensor {
@@ -110,4 +112,17 @@ export function scatter(
   let rows = from ? tf.gather(table, from) : table;
   if (weights) rows = tf.mul(rows, tf.reshape(weights, [weights.size, 1]));
   return to ? tf.unsortedSegmentSum(rows, to as tf.Tensor1D, shape[0]) : rows;
+}
+
+/** out[i] = a[from[i]] · b[to[i]] */
+export function listedDots(
+  a: tf.Tensor,
+  b: tf.Tensor,
+  entries: arrays.Entries,
+  count: number,
+): tf.Tensor {
+  if (hasPrimitives()) return arrays.listedDots(a, b, entries, count);
+  const shape = a.shape.with(0, count);
+  const rows = [scatter(a, { from: entries.from }, shape), scatter(b, { from: entries.to }, shape)];
+  return map('multiply', rows, [count, 1]);
 }

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { type Entries, map, scatter } from './primitives.ts';
+import { type Entries, hasPrimitives, listedDots, map, scatter } from './primitives.ts';
 import { fused } from './tape.ts';
 
 /** Row numbers. */
@@ -29,12 +29,11 @@ function scattered<T extends tf.Tensor>(table: tf.Tensor, entries: Entries, coun
             table.shape,
             into,
           ),
-        weights: () => {
-          const shape = table.shape.with(0, length);
-          const sent = scatter(saved.table as tf.Tensor, { from: saved.from }, shape);
-          const dots = map('multiply', [sent, scatter(dy, { from: saved.to }, shape)], [length, 1]);
-          return tf.reshape(dots, (weights as tf.Tensor).shape);
-        },
+        weights: () =>
+          tf.reshape(
+            listedDots(saved.table as tf.Tensor, dy, saved, length),
+            (weights as tf.Tensor).shape,
+          ),
       }),
     };
   });
@@ -49,20 +48,37 @@ export function gatherRows<T extends tf.Tensor>(table: T, rows: Rows): T {
   });
 }
 
+/** `table`, but with out[rows[i]] += x[i]. */
+export function addToRows<T extends tf.Tensor>(table: T, rows: Rows, x: T): T {
+  return fused({ table, x }, (save) => {
+    const { to } = save({ to: toList(rows) });
+    tf.util.assertShapesMatch(x.shape, table.shape.with(0, to.size), 'Each row needs a place.');
+    return {
+      value: hasPrimitives()
+        ? scatter(x, { to }, table.shape, map('multiply', [table, 1]))
+        : tf.add(table, scatter(x, { to }, table.shape)),
+      gradients: (dy) => ({
+        table: (into) => map('copy', [dy], table.shape, into),
+        x: (into) => scatter(dy, { from: to }, x.shape, into),
+      }),
+    };
+  });
+}
+
 /** out[segments[i]] += x[i], where out has `count` rows. */
 export function segmentSum<T extends tf.Tensor>(x: T, segments: Rows, count: number): T {
   return tf.tidy(() => scattered<T>(x, { to: toList(segments) }, count));
 }
 
-/** out[to[i]] += weights[i] × table[from[i]], where out has `count` rows. Weights default to 1. */
+/** out[to[i]] += weights[i] × table[from[i]], where out has `count` rows. `from` defaults to 0, 1, 2, … and weights to 1. */
 export function sparseProduct(
   table: tf.Tensor,
-  { from, to, weights }: { from: Rows; to: Rows; weights?: Float32Array | tf.Tensor },
+  { from, to, weights }: { from?: Rows; to: Rows; weights?: Float32Array | tf.Tensor },
   count: number,
 ): tf.Tensor2D {
   return tf.tidy(() => {
     const scales = weights instanceof Float32Array ? tf.tensor1d(weights) : weights;
-    const entries = { from: toList(from), to: toList(to), weights: scales };
+    const entries = { from: from && toList(from), to: toList(to), weights: scales };
     return scattered<tf.Tensor2D>(table, entries, count);
   });
 }

@@ -1,6 +1,32 @@
 import type { Matrix } from '@driftgraph/core';
 import * as tf from '@tensorflow/tfjs-core';
+import { filled } from './arrays/arrays.ts';
+import { ArrayBackend, backend } from './arrays/backend.ts';
 
-export function toTensor({ rows, columns, data }: Matrix): tf.Tensor2D {
-  return tf.tensor2d(data, [rows, columns]);
+/** A constant whose values `write` puts into zeros. On our own backends they are not copied again. */
+export function writeTensor<T extends tf.Tensor>(
+  shape: number[],
+  write: (zeros: Float32Array) => void,
+): T {
+  if (tf.backend() instanceof ArrayBackend) {
+    const tensor = filled(shape, 0);
+    write(backend().floats(tensor));
+    return tensor as T;
+  }
+  const values = new Float32Array(tf.util.sizeFromShape(shape));
+  write(values);
+  return tf.tensor(values, shape) as T;
+}
+
+/** A matrix as a constant, or only its `chosen` rows. */
+export function toTensor({ rows, columns, data }: Matrix, chosen?: ArrayLike<number>): tf.Tensor2D {
+  if (!chosen) return tf.tensor2d(data, [rows, columns]);
+  return writeTensor([chosen.length, columns], (values) => {
+    for (let i = 0; i < chosen.length; i++) {
+      const row = chosen[i];
+      if (!(row >= 0 && row < rows))
+        throw new RangeError(`There is no row ${row} in a table of ${rows} rows.`);
+      values.set(data.subarray(row * columns, (row + 1) * columns), i * columns);
+    }
+  });
 }

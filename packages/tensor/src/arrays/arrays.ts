@@ -1,5 +1,5 @@
 // The backend's primitives, on tensors. Given `into`, each adds its result to that and returns it.
-import type { Operation } from '@driftgraph/kernels';
+import { type Operation, pairedDots } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
 import { backend, type View } from './backend.ts';
 
@@ -84,12 +84,16 @@ export interface ProductOptions {
   readonly transposeA?: boolean;
   readonly transposeB?: boolean;
   readonly bias?: tf.Tensor;
+  /** Takes relu(a). Not with `transposeB`. */
+  readonly rectifyA?: boolean;
+  /** The result is 0 where this is not positive. Only with `transposeB` alone, and no `into`. */
+  readonly mask?: tf.Tensor;
 }
 
 export function product(
   a: tf.Tensor,
   b: tf.Tensor,
-  { transposeA = false, transposeB = false, bias }: ProductOptions,
+  { transposeA = false, transposeB = false, bias, rectifyA, mask }: ProductOptions,
   into?: tf.Tensor,
 ): tf.Tensor {
   const rows = a.shape[a.rank - (transposeA ? 1 : 2)];
@@ -114,6 +118,8 @@ export function product(
     transposeRight: transposeB,
     add: into !== undefined,
     bias: bias && floats(bias),
+    rectifyLeft: rectifyA,
+    mask: mask && floats(mask),
     batches: stacks ? 1 : batches,
   });
   return out;
@@ -152,5 +158,26 @@ export function scatter(
     width: tf.util.sizeFromShape(shape.slice(1)),
     add: into !== undefined,
   });
+  return out;
+}
+
+/** out[i] = a[from[i]] · b[to[i]] */
+export function listedDots(
+  a: tf.Tensor,
+  b: tf.Tensor,
+  { from, to }: Entries,
+  count: number,
+): tf.Tensor {
+  const out = backend().blank([count]);
+  const [aRows, bRows] = [from, to].map((rows) => (rows ? backend().integers(rows) : null));
+  pairedDots(
+    floats(out),
+    floats(a),
+    aRows,
+    floats(b),
+    bRows,
+    count,
+    tf.util.sizeFromShape(a.shape.slice(1)),
+  );
   return out;
 }

@@ -76,18 +76,18 @@ export class ArrayBackend extends MathBackendCPU {
   }
 
   multiply(out: Float32Array, left: Float32Array, right: Float32Array, product: ProductOf): void {
-    multiply(out, left, right, { ...product, threads: this.threads });
+    multiply(out, left, right, { threads: this.threads, ...product });
   }
 
   scatter(out: Float32Array, table: Float32Array, scatter: Scatter): void {
     const sums = Boolean(scatter.to ?? scatter.weights);
     if (sums && !scatter.add) this.#update(out, 'copy', 0);
-    scatterRows(out, table, { ...scatter, add: scatter.add || sums, threads: this.threads });
+    scatterRows(out, table, { threads: this.threads, ...scatter, add: scatter.add || sums });
   }
 
   adam({ gradients, scale, ...state }: AdamArrays, step: AdamStep): void {
     if (scale && scale[0] !== 1) this.#update(gradients, 'multiply', scale[0]);
-    adamStep(state, gradients, { ...step, threads: this.threads });
+    adamStep(state, gradients, { threads: this.threads, ...step });
     if (step.step % STEPS_BETWEEN_FLUSHES > 0) return;
     // Adding and taking away rounds tiny moments to 0: subnormal numbers are slow on many processors.
     for (const moments of [state.means, state.squares]) {

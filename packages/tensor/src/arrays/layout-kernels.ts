@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { beginnings } from '../shapes.ts';
+import { stopGradient } from '../tape.ts';
 import { copy, filled, place, rowList, scatter, slice, viewOf } from './arrays.ts';
 import { backend } from './backend.ts';
 import type { Inputs, Kernel } from './kernel.ts';
@@ -97,7 +98,7 @@ export const layoutKernels: Record<string, Kernel> = {
   Slice: ({ x }, attributes: tf.SliceAttrs) => {
     const [begin, size] = tf.slice_util.parseSliceParams(x, attributes.begin, attributes.size);
     tf.slice_util.assertParamsValid(x, begin, size);
-    return slice(x, begin, size);
+    return tf.util.arraysEqual(size, x.shape) ? stopGradient(x) : slice(x, begin, size);
   },
   Pack: (inputs, { axis }: tf.PackAttrs) =>
     tf.concat(

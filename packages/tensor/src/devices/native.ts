@@ -39,7 +39,8 @@ class NativeBackend extends ArrayBackend {
   ): void {
     const { rows, inner, columns, batches = 1, bias } = product;
     const small = batches * rows * inner * columns < LEAST_MULTIPLICATIONS;
-    if (small || Math.min(rows, inner, columns) < LEAST_SIDE) {
+    const skips = product.rectifyLeft || product.mask;
+    if (small || skips || Math.min(rows, inner, columns) < LEAST_SIDE) {
       super.multiply(out, left, right, product);
       return;
     }
