@@ -1,11 +1,38 @@
-import { batchNorm, type Parameters, tf } from '@driftgraph/tensor';
-import { affine } from './encoder/layers.ts';
+import { batchNorm, type Parameters, rectifiedLinear, tf } from '@driftgraph/tensor';
+import { type Affine, affine } from './encoder/layers.ts';
 import type { Settings } from './settings.ts';
 
 /** Dropout with a new mask at each call. Only training has one. */
 export type Drop = <T extends tf.Tensor>(x: T) => T;
 
 const TAPS = 3;
+
+/** The convolution's inputs: a column for each position of each query, and a row for each tap of each channel. */
+function unfold(stacked: tf.Tensor): tf.Tensor2D {
+  const [rows, width] = stacked.shape;
+  const padded = tf.pad(tf.transpose(stacked, [2, 0, 1]), [
+    [0, 0],
+    [0, 0],
+    [1, 1],
+  ]);
+  const taps = Array.from({ length: TAPS }, (_, tap) =>
+    tf.slice(padded, [0, 0, tap], [2, rows, width]),
+  );
+  return tf.reshape(tf.concat(taps), [2 * TAPS, rows * width]);
+}
+
+/** The moments of each map, from those of the few taps that it is a linear function of. */
+function momentsOfMaps(taps: tf.Tensor2D, { weights, bias }: Affine) {
+  const count = taps.shape[1];
+  const means = tf.mean(taps, 1, true);
+  const centred = tf.sub(taps, means);
+  const covariances = tf.div(tf.matMul(centred, centred, false, true), count);
+  return {
+    mean: tf.add(tf.sum(tf.mul(means, weights), 0), bias),
+    variance: tf.relu(tf.sum(tf.mul(tf.matMul(covariances, weights), weights), 0)),
+    count,
+  };
+}
 
 /** ConvTransE: a convolution along two stacked vectors, then a dense layer. Channels come last. */
 export function convTransE(
@@ -22,16 +49,24 @@ export function convTransE(
     const training = drop !== undefined;
     const thin: Drop = drop ?? ((x) => x);
     const [rows] = first.shape;
-    const stacked = thin(normInput(tf.stack([first, second], 2), training));
-    const padded = tf.pad(tf.reshape(stacked, [rows, 2 * width]), [
-      [0, 0],
-      [2, 2],
-    ]);
-    const taps = Array.from({ length: TAPS }, (_, tap) =>
-      tf.reshape(tf.slice(padded, [0, 2 * tap], [rows, 2 * width]), [rows * width, 2]),
+    const taps = unfold(thin(normInput(tf.stack([first, second], 2), training)));
+    // The maps are large, so their normalisation and bias go into the kernels, with a tap of ones.
+    const { gain, offset } = normMaps.fold(training ? momentsOfMaps(taps, convolve) : undefined);
+    const bias = tf.expandDims(tf.add(tf.mul(convolve.bias, gain), offset));
+    const maps = tf.matMul(
+      tf.pad(
+        taps,
+        [
+          [0, 1],
+          [0, 0],
+        ],
+        1,
+      ),
+      tf.concat([tf.mul(convolve.weights, gain), bias]),
+      true,
     );
-    const maps = thin(tf.relu(normMaps(convolve(tf.concat(taps, 1)), training)));
-    const output = project(tf.reshape<tf.Rank.R2>(maps, [rows, width * kernels]));
+    const flat = tf.reshape<tf.Rank.R2>(thin(maps), [rows, width * kernels]);
+    const output = rectifiedLinear(flat, project.weights, project.bias);
     return tf.relu(normOutput(thin(output), training));
   };
 }

@@ -6,7 +6,7 @@ import {
   type Matrix,
   normaliseRows,
 } from '@driftgraph/core';
-import { Arena, multiply } from '@driftgraph/kernels/internal';
+import { Arena, fastExp, fastLog, multiply } from '@driftgraph/kernels/internal';
 
 export interface FuzzyOptions {
   /** The exponent m, above 1. The nearer to 1, the harder the memberships. Default 2. */
@@ -41,7 +41,7 @@ function cosinesToMemberships({ columns, data }: Matrix, fuzziness: number, rais
     let total = 0;
     for (let j = 0; j < columns; j++) {
       closeness[j] = nearest / closeness[j];
-      shares[j] = Math.exp(Math.log(closeness[j]) / (fuzziness - 1));
+      shares[j] = fastExp(fastLog(1 / closeness[j]) / (1 - fuzziness));
       total += shares[j];
     }
     // u^m = share × closeness / total^m, which saves a second power for each entry.

@@ -1,7 +1,6 @@
-import { alignClusters } from '@driftgraph/clustering';
-import { gatherRows, linear, type Parameters, tf } from '@driftgraph/tensor';
+import { gatherRows, linear, type Parameters, rectifiedLinear, tf } from '@driftgraph/tensor';
 import type { Settings } from '../settings.ts';
-import { affine, toMatrix } from './layers.ts';
+import { affine, matchRows } from './layers.ts';
 
 /** A row for each ordered pair of different clusters. */
 export interface Correlations {
@@ -19,7 +18,7 @@ const TAPS = 3;
 export function correlationEncoder(
   parameters: Parameters,
   { dimensions: width, clusters: count, without }: Settings,
-): (clusters: tf.Tensor2D, global: tf.Tensor2D) => Correlations {
+): (global: tf.Tensor2D) => (clusters: tf.Tensor2D) => Correlations {
   const hidden = affine(parameters, 'correlation.hidden', 2 * width, width);
   const output = affine(parameters, 'correlation.output', width, width);
   const strength = affine(parameters, 'correlation.strength', TAPS, 1);
@@ -32,19 +31,25 @@ export function correlationEncoder(
   const tapShares = new Float32Array(width * TAPS).fill(1 / width);
   tapShares[(width - 1) * TAPS] = tapShares[TAPS - 1] = 0;
 
-  return (clusters, global) => {
+  return (global) => {
     const [own, other] = tf.split(hidden.weights, 2);
-    const joined = tf.add<tf.Tensor2D>(
-      gatherRows(linear(clusters, own, hidden.bias), receivers),
-      gatherRows(linear(clusters, other), senders),
-    );
-    const vectors = tf.relu(output(tf.relu(joined)));
-    if (without.includes('correlation')) return { receivers, vectors, strengths: 1 };
-    const local = tf.sigmoid(strength(tf.matMul(vectors, tf.tensor2d(tapShares, [width, TAPS]))));
-    if (without.includes('global-graph')) return { receivers, vectors, strengths: local };
-    const matched = gatherRows(global, alignClusters(toMatrix(clusters), toMatrix(global)));
-    const cosines = tf.reshape(tf.matMul(matched, matched, false, true), [count ** 2, 1]);
-    const guidance = tf.mul(tf.add(gatherRows(cosines, pairs), 1), 0.5);
-    return { receivers, vectors, strengths: tf.mul(local, guidance) };
+    const taps = tf.tensor2d(tapShares, [width, TAPS]);
+    const cosines = tf.reshape(tf.matMul(global, global, false, true), [count ** 2, 1]);
+    const guidance = tf.mul(tf.add(cosines, 1), 0.5);
+    return (clusters) => {
+      const joined = tf.add<tf.Tensor2D>(
+        gatherRows(linear(clusters, own, hidden.bias), receivers),
+        gatherRows(linear(clusters, other), senders),
+      );
+      const vectors = tf.relu(rectifiedLinear(joined, output.weights, output.bias));
+      if (without.includes('correlation')) return { receivers, vectors, strengths: 1 };
+      const local = tf.sigmoid(strength(tf.matMul(vectors, taps)));
+      if (without.includes('global-graph')) return { receivers, vectors, strengths: local };
+      const match = matchRows(clusters, global);
+      const matched = receivers.map(
+        (receiver, pair) => match[receiver] * count + match[senders[pair]],
+      );
+      return { receivers, vectors, strengths: tf.mul(local, gatherRows(guidance, matched)) };
+    };
   };
 }

@@ -1,5 +1,5 @@
 import type { Matrix } from '@driftgraph/core';
-import { gatherRows, normalise, type Parameters, tf } from '@driftgraph/tensor';
+import { addToRows, gatherRows, normalise, type Parameters, tf } from '@driftgraph/tensor';
 import type { Census } from '../census.ts';
 import type { Origins } from '../origins.ts';
 import type { Settings } from '../settings.ts';
@@ -8,7 +8,7 @@ import { correlationEncoder } from './correlation-encoder.ts';
 import { type Clusters, evolveClusters } from './evolutionary-clustering.ts';
 import { globalCentres } from './global-graph.ts';
 import { graphConvolution } from './graph-convolution.ts';
-import { leadingRows, toMatrix } from './layers.ts';
+import { toMatrix } from './layers.ts';
 import { poolRelations } from './relation-pooling.ts';
 import { temporalAttention, timeCode } from './temporal-attention.ts';
 import { timeGate } from './time-gate.ts';
@@ -37,7 +37,7 @@ export function createEncoder(
   });
   const centresOf = globalCentres(globalClusters, settings.clusters);
   const convolve = graphConvolution(parameters, settings);
-  const correlate = correlationEncoder(parameters, settings);
+  const correlationsUnder = correlationEncoder(parameters, settings);
   const passMessages = clusterMessagePassing(parameters, settings);
   const gateEntities = timeGate(parameters, 'entityGate', width);
   const gateRelations = timeGate(parameters, 'relationGate', width);
@@ -48,28 +48,37 @@ export function createEncoder(
   return (window, origins) => {
     const base = normalise<tf.Tensor2D>(baseEntities);
     const global = centresOf(base);
-    let relations = normalise<tf.Tensor2D>(baseRelations);
-    let entities = origins?.(base, relations) ?? gatherRows(base, window.entities);
+    const correlate = correlationsUnder(global);
+    const allRelations = normalise<tf.Tensor2D>(baseRelations);
+    const startRelations = gatherRows(allRelations, window.relations);
+    let relations = startRelations;
+    let entities = origins?.(base, allRelations) ?? gatherRows(base, window.entities);
     const clusters: Clusters[] = [];
     const entityStates: tf.Tensor2D[] = [];
     const relationStates: tf.Tensor2D[] = [];
-    for (const step of window.steps) {
-      entities = leadingRows(entities, step.rows);
+    for (const [index, step] of window.steps.entries()) {
       const convolved = convolve(entities, relations, step);
       const before = clusters.at(-1) ?? { centroids: toMatrix(global) };
       const now = evolveClusters(convolved, step.active, before, settings);
-      const informed = passMessages(now.vectors, correlate(now.vectors, global));
-      const update = tf.matMul<tf.Tensor2D>(now.memberships, informed);
-      entities = gateEntities(entities, settings.ownEvents ? tf.add(update, convolved) : update);
-      relations = gateRelations(relations, poolRelations(convolved, relations, step));
+      const informed = passMessages(now.vectors, correlate(now.vectors));
+      const stillNeeded = (table: tf.Tensor2D) =>
+        tf.slice(table, 0, window.steps[index + 1]?.rows ?? window.wantedCount);
+      let update = tf.matMul<tf.Tensor2D>(stillNeeded(now.memberships), informed);
+      if (settings.ownEvents) update = tf.add(update, stillNeeded(convolved));
+      entities = gateEntities(stillNeeded(entities), update);
+      // A relation without events is its own update, so the gate would leave it as it is.
+      const used = gatherRows(relations, step.relations);
+      const gated = gateRelations(used, poolRelations(convolved, used, step));
+      relations = addToRows(relations, step.relations, tf.sub(gated, used));
       clusters.push(now);
-      entityStates.push(leadingRows(entities, window.wantedCount));
+      entityStates.push(tf.slice(entities, 0, window.wantedCount));
       relationStates.push(relations);
     }
     const code = codeFor(window.steps.length);
+    const changes = tf.sub<tf.Tensor2D>(attendRelations(relationStates, code), startRelations);
     return {
       entities: attendEntities(entityStates, code),
-      relations: attendRelations(relationStates, code),
+      relations: addToRows(allRelations, window.relations, changes),
       clusters,
     };
   };

@@ -1,9 +1,9 @@
-import { alignClusters, fuzzyCMeans } from '@driftgraph/clustering';
+import { fuzzyCMeans } from '@driftgraph/clustering';
 import { type Matrix, selectRows } from '@driftgraph/core';
 import { gatherRows, tf, toTensor } from '@driftgraph/tensor';
 import type { Settings } from '../settings.ts';
 import { fuse } from './fusion.ts';
-import { toMatrix } from './layers.ts';
+import { matchRows, toMatrix } from './layers.ts';
 import { clusterChange } from './smoothness.ts';
 
 /** One snapshot's clusters, in the order of those before them. */
@@ -44,7 +44,7 @@ export function evolveClusters(
 
   const order = without.includes('alignment')
     ? new Int32Array(centroids.rows).map((_, cluster) => cluster)
-    : alignClusters(toMatrix(before.vectors), toMatrix(found));
+    : matchRows(before.vectors, found);
   const aligned = gatherRows(found, order);
   const permutation = new Float32Array(order.length ** 2);
   order.forEach((old, cluster) => {

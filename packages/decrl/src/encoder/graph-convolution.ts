@@ -1,8 +1,8 @@
 import {
+  addToRows,
   dense,
   normalise,
   type Parameters,
-  segmentSum,
   sparseProduct,
   tf,
 } from '@driftgraph/tensor';
@@ -32,15 +32,12 @@ export function graphConvolution(
       }),
     ),
   );
-  return (entities, relations, { rows, active, neighbours, edges }) => {
+  return (entities, relations, { active, neighbours, edges }) => {
     const meanRelation = sparseProduct(relations, edges, active.length);
     let x = entities;
     for (const [messages, self] of weights) {
-      const mean = tf.add(sparseProduct(x, neighbours, active.length), meanRelation);
-      x = tf.leakyRelu(
-        tf.add<tf.Tensor2D>(segmentSum(messages(mean), active, rows), self(x)),
-        SLOPE,
-      );
+      const mean = tf.add<tf.Tensor2D>(sparseProduct(x, neighbours, active.length), meanRelation);
+      x = tf.leakyRelu(addToRows<tf.Tensor2D>(self(x), active, messages(mean)), SLOPE);
     }
     return normalise(x);
   };

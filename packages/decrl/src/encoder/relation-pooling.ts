@@ -1,7 +1,7 @@
 import { sparseProduct, tf } from '@driftgraph/tensor';
 import type { WindowStep } from './window.ts';
 
-/** The mean of each relation's vector and those of the entities in its events. */
+/** For each of the step's relations, the mean of its vector and those of the entities in its events. */
 export function poolRelations(
   entities: tf.Tensor2D,
   relations: tf.Tensor2D,

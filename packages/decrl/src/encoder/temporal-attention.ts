@@ -12,7 +12,7 @@ export function timeCode(parameters: Parameters, width: number): (length: number
   };
 }
 
-/** Equation 14: the last state attends to the window. The query meets Wk, so no key is formed. */
+/** Equation 14: the last state attends to the window. The query meets Wk, so no state's key is formed. */
 export function temporalAttention(
   parameters: Parameters,
   name: string,
@@ -28,12 +28,13 @@ export function temporalAttention(
       tf.matMul(states[length - 1], byState),
       tf.matMul(tf.slice(code, length - 1, 1), byTime),
     );
-    const probes = tf.matMul(tf.mul(queries, width ** -0.5), key.weights, false, true);
-    const [forState, forTime] = tf.split(probes, 2, 1);
+    const scaled = tf.mul(queries, width ** -0.5);
+    const [ofState, ofTime] = tf.split(key.weights, 2);
+    const forState = tf.matMul(scaled, ofState, false, true);
     const values = tf.reshape(tf.concat(states, 1), [rows, length, width]);
     const scores = tf.add(
       tf.matMul(tf.reshape(forState, [rows, 1, width]), values, false, true),
-      tf.reshape(tf.matMul(forTime, code, false, true), [rows, 1, length]),
+      tf.reshape(tf.matMul(scaled, tf.matMul(code, ofTime), false, true), [rows, 1, length]),
     );
     return tf.reshape(tf.matMul(tf.softmax(scores), values), [rows, width]);
   };

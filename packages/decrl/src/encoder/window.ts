@@ -18,9 +18,11 @@ export interface WindowStep {
   /** Means over each active entity's incoming events: of their subjects, and of their relations. */
   readonly neighbours: Links;
   readonly edges: Links;
-  /** From each relation's entities to the relation, weighted by `ownShares`. */
+  /** The relations with an event, as rows of the window's. */
+  readonly relations: Int32Array;
+  /** From each of those relations' entities to its place among them, weighted by `ownShares`. */
   readonly members: Links;
-  /** For each relation, 1 / (1 + its number of entities). */
+  /** For each of those relations, 1 / (1 + its number of entities). */
   readonly ownShares: Float32Array;
 }
 
@@ -29,6 +31,8 @@ export interface Window {
   /** The wanted entities, then the others by latest activity, so that each step needs a prefix. */
   readonly entities: Int32Array;
   readonly wantedCount: number;
+  /** The directed relations with an event in the window. The others keep their vectors. */
+  readonly relations: Int32Array;
   /** Oldest first. */
   readonly steps: WindowStep[];
 }
@@ -36,7 +40,12 @@ export interface Window {
 /** A larger snapshot is thinned evenly to this many facts, which bounds a step's memory. */
 export const MOST_FACTS = 8192;
 
-function planStep(timeline: Timeline, snapshot: number, numbering: Numbering): WindowStep {
+function planStep(
+  timeline: Timeline,
+  snapshot: number,
+  numbering: Numbering,
+  relationRows: Numbering,
+): WindowStep {
   const { graph, offsets, relationCount } = timeline;
   const factCount = (offsets[snapshot + 1] - offsets[snapshot]) / 2;
   const kept = Math.min(factCount, MOST_FACTS);
@@ -58,15 +67,17 @@ function planStep(timeline: Timeline, snapshot: number, numbering: Numbering): W
     members.add(subjects[at] * directed + inverseOf(relation, relationCount));
   });
   const codes = Float64Array.from(members);
-  const to = new Int32Array(codes.map((code) => code % directed));
-  const sizes = new Float32Array(directed).fill(1);
+  const used = new Numbering();
+  const to = new Int32Array(codes.map((code) => used.rowOf(code % directed)));
+  const sizes = new Float32Array(used.items.length).fill(1);
   for (const relation of to) sizes[relation]++;
   const ownShares = sizes.map((size) => 1 / size);
   return {
     rows: numbering.items.length,
     active: Int32Array.from(active.items),
     neighbours: { from: subjects, to: places, weights },
-    edges: { from: relations, to: places, weights },
+    edges: { from: relationRows.rowsOf(relations), to: places, weights },
+    relations: relationRows.rowsOf(Int32Array.from(used.items)),
     members: {
       from: new Int32Array(codes.map((code) => code / directed)),
       to,
@@ -88,12 +99,14 @@ export function planWindow(
   for (let entity = 0; fitAll && entity < timeline.graph.nodeCount; entity++) {
     numbering.rowOf(entity);
   }
+  const relations = new Numbering();
   const steps = Array.from({ length: Math.min(window, snapshot) }, (_, back) =>
-    planStep(timeline, snapshot - 1 - back, numbering),
+    planStep(timeline, snapshot - 1 - back, numbering, relations),
   );
   return {
     entities: Int32Array.from(numbering.items),
     wantedCount: wanted.length,
+    relations: Int32Array.from(relations.items),
     steps: steps.reverse(),
   };
 }
