@@ -82,8 +82,7 @@ export class Memory {
     while (this.#taken < end) {
       const last = end - this.#taken < 1.5 * groupSize ? end : this.#taken + groupSize;
       const nodes = this.#deliver(this.#taken, last);
-      const memories = { ...this.current, data: await update(nodes) };
-      for (const [i, node] of nodes.entries()) rowOf(this.current, node).set(rowOf(memories, i));
+      this.#store(nodes, await update(nodes));
       this.#refreshStates(nodes);
       this.#latestGroup.set([times[this.#taken], times[last - 1]]);
       this.#taken = last;
@@ -126,12 +125,20 @@ export class Memory {
     return [...latest.keys()];
   }
 
+  #store(nodes: number[], memories: Float32Array): void {
+    const { columns, data } = this.current;
+    nodes.forEach((node, i) => {
+      data.set(memories.subarray(i * columns, (i + 1) * columns), node * columns);
+    });
+  }
+
   #refreshStates(nodes: Iterable<number>): void {
-    const { states, current } = this;
+    const { data: states, columns: stateWidth } = this.states;
+    const { data: memories, columns: width } = this.current;
     for (const node of nodes) {
-      const [to, from] = [node * states.columns, node * current.columns];
-      this.#inputs.writeNode(node, states.data, to);
-      for (let i = 0; i < current.columns; i++) states.data[to + i] += current.data[from + i];
+      const first = node * stateWidth;
+      this.#inputs.writeNode(node, states, first);
+      for (let i = 0; i < width; i++) states[first + i] += memories[node * width + i];
     }
   }
 

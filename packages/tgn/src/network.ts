@@ -1,14 +1,16 @@
 import type { EncoderInputs, PairQueries, Queries, RecentNeighbours } from '@driftgraph/backbone';
 import { DistinctNodes } from '@driftgraph/backbone/internal';
-import { type Matrix, selectRows } from '@driftgraph/core';
 import {
+  addToRows,
   type Dense,
   dense,
   gatherRows,
   linear,
   type Parameters,
+  rectifiedLinear,
   tf,
   toTensor,
+  writeTensor,
 } from '@driftgraph/tensor';
 import { type Gru, gru } from './gru.ts';
 import type { Memory } from './memory.ts';
@@ -42,6 +44,7 @@ const INITIAL_CORRECTION = 0.05;
 export class Network {
   readonly #sources: Sources;
   readonly #neighbourCount: number;
+  readonly #distinct: DistinctNodes;
   readonly #time: TimeCode;
   readonly #gru: Gru;
   readonly #attend: Attention;
@@ -57,6 +60,7 @@ export class Network {
     const headWidth = Math.ceil(width / heads);
     this.#sources = sources;
     this.#neighbourCount = options.neighbours;
+    this.#distinct = new DistinctNodes(start.rows);
     this.#time = new TimeCode(parameters, width);
     this.#gru = gru(parameters, this.#time, inputs, start.columns);
     const shape = { ownWidth: nodeWidth, inputs, heads, headWidth, dropout };
@@ -75,8 +79,7 @@ export class Network {
   /** s ← GRU(latest message, s) */
   updatedMemories(nodes: number[], atKnots: tf.Tensor = this.#time.atKnots()): tf.Tensor {
     const { messages, previous } = this.#sources.memory;
-    const rowsOf = (table: Matrix) => toTensor(selectRows(table, nodes));
-    return this.#gru(rowsOf(messages), rowsOf(previous), atKnots);
+    return this.#gru(toTensor(messages, nodes), toTensor(previous, nodes), atKnots);
   }
 
   /**
@@ -87,15 +90,21 @@ export class Network {
     const { inputs, memory } = this.#sources;
     const { merge, output } = this.#layers;
     // What depends on the node and not on the time is worked out once for each node.
-    const distinct = new DistinctNodes();
-    const rows = new Int32Array(queries.nodes).map((node) => distinct.rowOf(node));
-    const { nodes } = distinct;
+    const rows = this.#distinct.startOver().rowsOf(queries.nodes);
+    const { nodes } = this.#distinct;
     const atKnots = this.#time.atKnots();
-    const features = tf.tensor2d(inputs.nodeRows(nodes), [nodes.length, inputs.nodeWidth]);
+    const features = writeTensor([nodes.length, inputs.nodeWidth], (values) =>
+      inputs.nodeRows(nodes, values),
+    );
     const startOf = (x: tf.Tensor) => tf.slice(x, 0, [-1, inputs.start.columns]);
-    let states: tf.Tensor = toTensor(selectRows(memory.states, nodes));
+    let states: tf.Tensor = toTensor(memory.states, nodes);
     if (trainingSeed !== undefined) states = this.#withFreshMemories(states, nodes, atKnots);
-    const around = neighbourhoodsOf(queries, this.#sources, this.#neighbourCount);
+    const around = neighbourhoodsOf(
+      queries,
+      this.#sources,
+      this.#neighbourCount,
+      this.#distinct.startOver(),
+    );
     const { joined, mean } = this.#attend({ states, rows }, around, atKnots, trainingSeed);
     const partners = tf.mul(startOf(mean), tf.mul(this.#partnerGain, GAIN_SPEED));
     const [forJoined, forStates] = tf.split(merge.weights, [
@@ -106,15 +115,26 @@ export class Network {
       linear(joined, forJoined),
       gatherRows(linear(states, forStates, merge.bias), rows),
     );
-    return tf.add(tf.add(gatherRows(startOf(features), rows), partners), output(tf.relu(merged)));
+    const correction = rectifiedLinear(merged, output.weights, output.bias);
+    return tf.add(tf.add(gatherRows(startOf(features), rows), partners), correction);
   }
 
   /** Each pair's logit: MLP([z_i; z_j; z_i ⊙ z_j]) + gain × z_i·z_j / d. */
   decode(embeddings: tf.Tensor, { sources, targets }: PairQueries): tf.Tensor {
     const { pair, logit } = this.#layers;
-    const [source, target] = [gatherRows(embeddings, sources), gatherRows(embeddings, targets)];
-    const product = tf.mul(source, target);
-    const hidden = tf.relu(pair(tf.concat([source, target, product], 1)));
+    // A source has several pairs, so its part of the first layer is worked out once.
+    const distinct = new DistinctNodes(embeddings.shape[0]);
+    const places = distinct.rowsOf(sources);
+    const source = gatherRows(embeddings, Int32Array.from(distinct.nodes));
+    const target = gatherRows(embeddings, targets);
+    const product = tf.mul(gatherRows(source, places), target);
+    const [forSource, forTarget, forProduct] = tf.split(pair.weights, 3);
+    const hidden = tf.relu(
+      tf.add(
+        gatherRows(linear(source, forSource, pair.bias), places),
+        tf.add(linear(target, forTarget), linear(product, forProduct)),
+      ),
+    );
     const likeness = tf.mul(tf.mean(product, 1), tf.mul(this.#likenessGain, GAIN_SPEED));
     return tf.add(tf.reshape(logit(hidden), [-1]), likeness);
   }
@@ -122,22 +142,19 @@ export class Network {
   /** Repeats the updates that the latest events caused, so that the GRU gets a gradient. */
   #withFreshMemories(states: tf.Tensor, nodes: number[], atKnots: tf.Tensor): tf.Tensor {
     const { memory } = this.#sources;
-    const fresh = nodes.filter((node) => memory.isFresh(node));
-    if (fresh.length === 0) return states;
-    const stored = toTensor(selectRows(memory.current, fresh));
-    const changes = tf.sub(this.updatedMemories(fresh, atKnots), stored);
-    // A last row of zeros is for the other nodes, and the last columns are the node features.
-    const table = tf.pad(changes, [
-      [0, 1],
-      [0, memory.states.columns - memory.current.columns],
-    ]);
-    const rows = new Map(fresh.map((node, row) => [node, row]));
-    return tf.add(
+    const rows = new Int32Array(nodes.keys()).filter((row) => memory.isFresh(nodes[row]));
+    if (rows.length === 0) return states;
+    const fresh = Array.from(rows, (row) => nodes[row]);
+    const changes = tf.sub(this.updatedMemories(fresh, atKnots), toTensor(memory.current, fresh));
+    // The last columns are the node features.
+    const features = memory.states.columns - memory.current.columns;
+    return addToRows(
       states,
-      gatherRows(
-        table,
-        new Int32Array(nodes).map((node) => rows.get(node) ?? fresh.length),
-      ),
+      rows,
+      tf.pad(changes, [
+        [0, 0],
+        [0, features],
+      ]),
     );
   }
 }

@@ -1,10 +1,20 @@
 import type { EncoderInputs, Queries, RecentNeighbours } from '@driftgraph/backbone';
 import { DistinctNodes } from '@driftgraph/backbone/internal';
 import { deriveSeed, Random } from '@driftgraph/core';
-import { type Dense, dense, gatherRows, type Parameters, tf } from '@driftgraph/tensor';
+import {
+  type Dense,
+  dense,
+  gatherRows,
+  type Parameters,
+  sparseProduct,
+  tf,
+  writeTensor,
+} from '@driftgraph/tensor';
 
 /** `count` earlier events for each query: the partners at the times of those events. */
-interface Histories extends Queries {
+interface Histories {
+  readonly nodes: Int32Array;
+  readonly times: Float64Array;
   /** How long before its query each event was, as a share of the span. */
   readonly ages: Float32Array;
 }
@@ -16,6 +26,7 @@ const INITIAL_CORRECTION = 0.05;
 export class HawkesNetwork {
   readonly #inputs: EncoderInputs;
   readonly #neighbours: RecentNeighbours;
+  readonly #distinct: DistinctNodes;
   readonly #count: number;
   /** δ */
   readonly #decay: tf.Variable;
@@ -29,6 +40,7 @@ export class HawkesNetwork {
   ) {
     this.#inputs = inputs;
     this.#neighbours = neighbours;
+    this.#distinct = new DistinctNodes(inputs.start.rows);
     this.#count = count;
     this.#decay = parameters.create('decay', [], 1);
     const layer = (name: string, from: number, to: number, gain: number, bias?: false) =>
@@ -50,57 +62,59 @@ export class HawkesNetwork {
     const far = this.#sampleHistories(near, deriveSeed(seed, 1));
 
     // Each different node is projected once, however often it was sampled.
-    const distinct = new DistinctNodes();
-    const rowsOf = ({ nodes }: Queries) =>
-      new Int32Array(nodes).map((node) => distinct.rowOf(node));
-    const featuresOf = (nodes: number[]) =>
-      tf.tensor2d(inputs.nodeRows(nodes), [nodes.length, inputs.nodeWidth]);
-    const [ownRows, nearRows] = [rowsOf(queries), rowsOf(near)];
+    const distinct = this.#distinct.startOver();
+    const [ownRows, nearRows] = [distinct.rowsOf(queries.nodes), distinct.rowsOf(near.nodes)];
     const baseCount = distinct.nodes.length;
-    const farRows = rowsOf(far);
-    const features = featuresOf(distinct.nodes);
+    const farRows = distinct.rowsOf(far.nodes);
+    const { nodes } = distinct;
+    const features = writeTensor([nodes.length, inputs.nodeWidth], (rows) =>
+      inputs.nodeRows(nodes, rows),
+    );
     const [base, history] = [base1(tf.slice(features, 0, baseCount)), history1(features)];
 
     const firstLayer = (rows: Int32Array, historyRows: Int32Array, { ages }: Histories) =>
-      tf.relu(tf.add(gatherRows(base, rows), this.#excite(gatherRows(history, historyRows), ages)));
+      tf.relu(tf.add(gatherRows(base, rows), this.#excite(history, ages, historyRows)));
     const own = firstLayer(ownRows, nearRows, near);
     const excitement = this.#excite(firstLayer(nearRows, farRows, far), near.ages);
     const start = tf.slice(gatherRows(features, ownRows), 0, [-1, inputs.start.columns]);
     return tf.add(start, tf.add(base2(own), history2(excitement)));
   }
 
-  /** Σ_j κ_j h_j over each history, with κ the softmax of −δ × age. */
-  #excite(rows: tf.Tensor, ages: Float32Array): tf.Tensor {
-    const [count, width] = [this.#count, rows.shape[1] as number];
-    const ageRows = tf.tensor3d(ages, [ages.length / count, 1, count]);
-    const weights = tf.softmax(tf.mul(ageRows, tf.neg(this.#decay)));
-    return tf.reshape(tf.matMul(weights, tf.reshape(rows, [-1, count, width])), [-1, width]);
+  /** Σ_j κ_j h_j over each history, with κ the softmax of −δ × age. By default h_j is row j. */
+  #excite(table: tf.Tensor, ages: Float32Array, rows?: Int32Array): tf.Tensor {
+    const count = this.#count;
+    const histories = ages.length / count;
+    const weights = tf.softmax(tf.mul(tf.tensor2d(ages, [histories, count]), tf.neg(this.#decay)));
+    const to = new Int32Array(ages.length);
+    for (let place = 0; place < to.length; place++) to[place] = place / count;
+    return sparseProduct(table, { from: rows, to, weights }, histories);
   }
 
   /**
    * Draws one event from each of `count` equal stretches of a node's strictly earlier events, or
    * the node itself if it has none. The draw does not depend on the other queries.
    */
-  #sampleHistories({ nodes, times }: Queries, seed: number): Histories {
+  #sampleHistories({ nodes, times }: Queries | Histories, seed: number): Histories {
     const [count, neighbours, { span }] = [this.#count, this.#neighbours, this.#inputs];
     const histories: Histories = {
-      nodes: [],
-      times: [],
+      nodes: new Int32Array(nodes.length * count),
+      times: new Float64Array(nodes.length * count),
       ages: new Float32Array(nodes.length * count),
     };
     const random = new Random();
     for (let query = 0; query < nodes.length; query++) {
-      const [node, time] = [nodes[query], times[query]];
+      const node = nodes[query];
+      const time = times[query];
       const earlier = neighbours.countBefore(node, time);
       random.reseed(deriveSeed(deriveSeed(seed, node), earlier));
       const offset = random.next();
-      for (let i = 0; i < count; i++) {
+      for (let i = 0, place = query * count; i < count; i++, place++) {
         const position = Math.floor(((i + offset) / count) * earlier);
         const event = earlier > 0 ? neighbours.eventAt(node, position) : -1;
         const then = event < 0 ? time : neighbours.log.times[event];
-        histories.nodes.push(event < 0 ? node : neighbours.log.partnerOf(node, event));
-        histories.times.push(then);
-        histories.ages[query * count + i] = (time - then) / span;
+        histories.nodes[place] = event < 0 ? node : neighbours.log.partnerOf(node, event);
+        histories.times[place] = then;
+        histories.ages[place] = (time - then) / span;
       }
     }
     return histories;

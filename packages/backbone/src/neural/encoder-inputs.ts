@@ -78,9 +78,11 @@ export class EncoderInputs {
     standardise(this.scales.nodes, this.#nodeFeatures.data, node, out, at + columns);
   }
 
-  /** A row of `nodeWidth` values for each node. */
-  nodeRows(nodes: readonly number[]): Float32Array {
-    const rows = new Float32Array(nodes.length * this.nodeWidth);
+  /** A row of `nodeWidth` values for each node, in `rows` if that is given. */
+  nodeRows(
+    nodes: readonly number[],
+    rows: Float32Array = new Float32Array(nodes.length * this.nodeWidth),
+  ): Float32Array {
     for (let i = 0; i < nodes.length; i++) this.writeNode(nodes[i], rows, i * this.nodeWidth);
     return rows;
   }

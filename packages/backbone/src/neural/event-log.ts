@@ -41,9 +41,10 @@ export class EventLog implements Columns {
     this.count = graph.eventCount;
   }
 
-  /** The node that `node` met in an event. */
+  /** The node that `node` met in one of its events. */
   partnerOf(node: number, event: number): number {
-    return this.sources[event] === node ? this.targets[event] : this.sources[event];
+    // Which end it is cannot be predicted, so a branch would be slow.
+    return this.sources[event] ^ this.targets[event] ^ node;
   }
 
   add({ sources, targets, times, eventFeatures, nodeCount }: TemporalGraph): void {
