@@ -1,5 +1,5 @@
 import { createPacer, deriveSeed, type RunOptions } from '@driftgraph/core';
-import { withPauses } from '@driftgraph/core/internal';
+import { perform } from '@driftgraph/core/internal';
 import { resolveThreads } from '@driftgraph/kernels';
 import type { Batch, TemporalGraph } from '@driftgraph/temporal-graph';
 import { prepareSampler } from '@driftgraph/temporal-graph/internal';
@@ -51,9 +51,9 @@ export async function train(
   const pace = createPacer(options);
   const threads = resolveThreads(options.threads);
   const terms = objective?.terms ?? [];
-  const sampler = await withPauses(
+  const sampler = await perform(
     prepareSampler(graph, { ...settings, weights, events }),
-    options.signal,
+    options.quietPause(signal),
   );
   using batches = new Batches(sampler, settings, threads);
   using extraLoss = terms.length > 0 ? extraLossOf(terms, threads) : undefined;

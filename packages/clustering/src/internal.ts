@@ -1,10 +1,11 @@
+export { partsOf } from './blocks/arrange.ts';
 export { BlockModel } from './blocks/block-model.ts';
 export { choiceOf } from './blocks/choice.ts';
 export { communitiesOf, describeLevels, sharesOf } from './blocks/communities.ts';
 export { checkChoiceOfLevel } from './blocks/find-communities.ts';
 export { numberBySize, parentsOf } from './blocks/partition.ts';
 export { addShare, certainPosteriors, fillShares, SLOTS, setShare } from './blocks/posteriors.ts';
-export { partsOf, straysOf } from './blocks/survey.ts';
+export { straysOf } from './blocks/survey.ts';
 export { updateCommunities } from './blocks/update-communities.ts';
 export { centresOf } from './points/centres.ts';
 export { type WeighedChange, withConfidence } from './tracking/change-confidence.ts';

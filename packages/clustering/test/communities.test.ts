@@ -1,6 +1,7 @@
 import { findCommunities } from '@driftgraph/clustering';
 import { BlockModel } from '@driftgraph/clustering/internal';
 import { createMatrix, Random } from '@driftgraph/core';
+import { atOnce } from '@driftgraph/core/internal';
 import { readEvents, readLabels } from '@driftgraph/datasets';
 import { staticGraph, TemporalGraph } from '@driftgraph/temporal-graph';
 import fc from 'fast-check';
@@ -41,7 +42,7 @@ test('the saving of two cliques with a bridge is that of the formula', () => {
   const fit = 12 * Math.log(6 / within) + Math.log(1 / across);
   // 70 ways to choose a side, 7 sizes, 2 ways to name the sides, and a density for each.
   const cost = Math.log((70 * 7) / 2) + Math.log(7);
-  expect(new BlockModel(pairs, { labels, count: 2 }, 1).saving()).toBeCloseTo(fit - cost, 9);
+  expect(atOnce(BlockModel.of(pairs, { labels, count: 2 }, 1)).saving()).toBeCloseTo(fit - cost, 9);
 });
 
 test('a move or a merge changes the saving as counting afresh would', () => {
@@ -49,7 +50,7 @@ test('a move or a merge changes the saving as counting afresh would', () => {
   const holds = (rows, given, pick) => {
     const pairs = staticGraph(graphOf(rows));
     const labels = Int32Array.from(given.slice(0, pairs.nodeCount));
-    const fresh = (each) => new BlockModel(pairs, { labels: each, count: 4 }, 1.5);
+    const fresh = (each) => atOnce(BlockModel.of(pairs, { labels: each, count: 4 }, 1.5));
     const weightBetween = (isFrom, to) => {
       const sourceOf = (entry) => pairs.offsets.findLastIndex((offset) => offset <= entry);
       return sum(

@@ -1,2 +1,13 @@
 export { addressSpace, flagsForAddressSpace, usableCores, usableMemory } from './machine.ts';
-export { inStretches, type Pausable, withoutPauses, withPauses } from './pausable.ts';
+export {
+  atOnce,
+  ITEMS_PER_SPAN,
+  inSpans,
+  mapped,
+  openEndedPause,
+  type Pause,
+  perform,
+  quietPause,
+  type Work,
+  waitFor,
+} from './work.ts';

@@ -1,5 +1,5 @@
 import { sharedArray } from '@driftgraph/core';
-import { inStretches, type Pausable, withoutPauses } from '@driftgraph/core/internal';
+import { atOnce, inSpans, mapped, type Work } from '@driftgraph/core/internal';
 import { firstAtOrAfter } from './bisect.ts';
 import type { TemporalGraph } from './temporal-graph.ts';
 
@@ -12,12 +12,10 @@ export interface HistoryIndex {
   readonly events: Int32Array;
 }
 
-const ENTRIES_PER_PAGE = 1024;
-
-function* listEvents(graph: TemporalGraph, bothEnds: boolean): Pausable<HistoryIndex> {
+function* listEvents(graph: TemporalGraph, bothEnds: boolean): Work<HistoryIndex> {
   const { sources, targets, nodeCount, eventCount } = graph;
   const offsets = sharedArray(Int32Array, nodeCount + 1);
-  yield* inStretches(eventCount, (from, to) => {
+  yield* inSpans(eventCount, (from, to) => {
     for (let event = from; event < to; event++) {
       offsets[sources[event] + 1]++;
       if (bothEnds) offsets[targets[event] + 1]++;
@@ -25,22 +23,15 @@ function* listEvents(graph: TemporalGraph, bothEnds: boolean): Pausable<HistoryI
   });
   for (let node = 0; node < nodeCount; node++) offsets[node + 1] += offsets[node];
 
-  const neighbours = sharedArray(Int32Array, offsets[nodeCount]);
-  const events = sharedArray(Int32Array, offsets[nodeCount]);
-  // Memory is mapped when first written. Scattered writes would map all of it in one stretch.
-  yield* inStretches(events.length, (from, to) => {
-    for (let entry = from; entry < to; entry += ENTRIES_PER_PAGE) {
-      neighbours[entry] = 0;
-      events[entry] = 0;
-    }
-  });
+  const neighbours = yield* mapped(sharedArray(Int32Array, offsets[nodeCount]));
+  const events = yield* mapped(sharedArray(Int32Array, offsets[nodeCount]));
   const next = offsets.slice();
   const add = (node: number, neighbour: number, event: number) => {
     const entry = next[node]++;
     neighbours[entry] = neighbour;
     events[entry] = event;
   };
-  yield* inStretches(eventCount, (from, to) => {
+  yield* inSpans(eventCount, (from, to) => {
     for (let event = from; event < to; event++) {
       add(sources[event], targets[event], event);
       if (bothEnds) add(targets[event], sources[event], event);
@@ -57,7 +48,7 @@ const byBothEnds = new WeakMap<TemporalGraph, HistoryIndex>();
 export function* indexHistory(
   graph: TemporalGraph,
   bothEnds: boolean = !graph.directed,
-): Pausable<HistoryIndex> {
+): Work<HistoryIndex> {
   const built = bothEnds ? byBothEnds : bySource;
   const index = built.get(graph) ?? (yield* listEvents(graph, bothEnds));
   built.set(graph, index);
@@ -69,7 +60,7 @@ export function* indexHistory(
  * for an undirected graph. The result is shared, and must not be changed.
  */
 export function buildHistoryIndex(graph: TemporalGraph, bothEnds?: boolean): HistoryIndex {
-  return withoutPauses(indexHistory(graph, bothEnds));
+  return atOnce(indexHistory(graph, bothEnds));
 }
 
 /** The entry just past the node's last event strictly before `time`. `times` are the graph's. */

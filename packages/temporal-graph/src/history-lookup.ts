@@ -1,5 +1,5 @@
 import { sharedArray } from '@driftgraph/core';
-import { inStretches, type Pausable } from '@driftgraph/core/internal';
+import { inSpans, type Work } from '@driftgraph/core/internal';
 import { firstAtOrAfter } from './bisect.ts';
 import { type HistoryIndex, indexHistory } from './history-index.ts';
 import type { TemporalGraph } from './temporal-graph.ts';
@@ -17,20 +17,20 @@ export interface HistoryLookup extends HistoryIndex {
 const LANDMARK_GAP = 16;
 const MANY_TIES = 255;
 
-export function* buildLookup(graph: TemporalGraph): Pausable<HistoryLookup> {
+export function* buildLookup(graph: TemporalGraph): Work<HistoryLookup> {
   const index = yield* indexHistory(graph);
   const { offsets, events } = index;
   const { times } = graph;
   const landmarks = sharedArray(Int32Array, Math.ceil(events.length / LANDMARK_GAP));
   const ties = sharedArray(Uint8Array, events.length);
   // Without branches on the times, their cache misses overlap.
-  yield* inStretches(events.length, (from, to) => {
+  yield* inSpans(events.length, (from, to) => {
     for (let entry = Math.max(from, 1); entry < to; entry++) {
       ties[entry] = Number(times[events[entry]] === times[events[entry - 1]]);
     }
   });
   let node = 0;
-  yield* inStretches(events.length, (from, to) => {
+  yield* inSpans(events.length, (from, to) => {
     for (let entry = from; entry < to; entry++) {
       while (offsets[node + 1] <= entry) node++;
       if (entry % LANDMARK_GAP === 0) landmarks[entry / LANDMARK_GAP] = node;

@@ -10,6 +10,7 @@ export {
   factsFromRecords,
   joinFacts,
 } from './build-facts.ts';
+export { connectedComponents } from './components.ts';
 export { dampHubs } from './damp-hubs.ts';
 export type { EventColumns } from './event-order.ts';
 export { type FactParts, type FactSplits, Facts } from './facts.ts';
@@ -20,7 +21,6 @@ export { compareIds, IdDictionary } from './id-dictionary.ts';
 export { type MergedGraph, mergeGraphs } from './merge-graphs.ts';
 export { createSampler, type Sampler, type SamplerOptions } from './sampler.ts';
 export {
-  connectedComponents,
   type StaticGraph,
   staticGraph,
   type Weighting,

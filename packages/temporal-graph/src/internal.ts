@@ -1,3 +1,5 @@
+export { findComponents } from './components.ts';
 export { hubScales } from './damp-hubs.ts';
 export { indexHistory } from './history-index.ts';
 export { prepareSampler } from './sampler.ts';
+export { costOfRow, inRows, pairsOf } from './static-graph.ts';

@@ -1,5 +1,5 @@
 import { sharedArray } from '@driftgraph/core';
-import { inStretches, type Pausable, withoutPauses } from '@driftgraph/core/internal';
+import { inSpans, type Work, atOnce } from '@driftgraph/core/internal';
 import { type AliasTable, negativeTable } from './alias-table.ts';
 import { indexHistory } from './history-index.ts';
 import { buildLookup, type HistoryLookup } from './history-lookup.ts';
@@ -34,12 +34,12 @@ export interface Sampler {
 }
 
 /** The entries of the chosen events, in time order. */
-function* entriesByTime(graph: TemporalGraph, chosen?: Int32Array): Pausable<Int32Array> {
+function* entriesByTime(graph: TemporalGraph, chosen?: Int32Array): Work<Int32Array> {
   const { sources, targets, directed, eventCount } = graph;
   const entries = sharedArray(Int32Array, (chosen?.length ?? eventCount) * (directed ? 1 : 2));
   const next = (yield* indexHistory(graph)).offsets.slice();
   let [taken, sample] = [0, 0];
-  yield* inStretches(eventCount, (from, to) => {
+  yield* inSpans(eventCount, (from, to) => {
     for (let event = from; event < to; event++) {
       const atSource = next[sources[event]]++;
       const atTarget = directed ? 0 : next[targets[event]]++;
@@ -53,15 +53,15 @@ function* entriesByTime(graph: TemporalGraph, chosen?: Int32Array): Pausable<Int
 }
 
 /** The entries of the chosen events, source by source. */
-function* entriesBySource(graph: TemporalGraph, chosen: Int32Array): Pausable<Int32Array> {
+function* entriesBySource(graph: TemporalGraph, chosen: Int32Array): Work<Int32Array> {
   const { events } = yield* indexHistory(graph);
   const entries = sharedArray(Int32Array, chosen.length * (graph.directed ? 1 : 2));
   const isChosen = new Uint8Array(graph.eventCount);
-  yield* inStretches(chosen.length, (from, to) => {
+  yield* inSpans(chosen.length, (from, to) => {
     for (let i = from; i < to; i++) isChosen[chosen[i]] = 1;
   });
   let count = 0;
-  yield* inStretches(events.length, (from, to) => {
+  yield* inSpans(events.length, (from, to) => {
     let sample = count;
     // Each is written and then kept or not: without a branch, the cache misses overlap.
     for (let entry = from; entry < to && sample < entries.length; entry++) {
@@ -73,9 +73,9 @@ function* entriesBySource(graph: TemporalGraph, chosen: Int32Array): Pausable<In
   return entries.subarray(0, count);
 }
 
-function* meanOf(weights: Float32Array): Pausable<number> {
+function* meanOf(weights: Float32Array): Work<number> {
   let total = 0;
-  yield* inStretches(weights.length, (from, to) => {
+  yield* inSpans(weights.length, (from, to) => {
     let sum = 0;
     for (let event = from; event < to; event++) sum += weights[event];
     total += sum;
@@ -91,12 +91,12 @@ function inSharedMemory(weights: Float32Array): Float32Array {
 }
 
 /** What negatives are drawn by: each node's event ends, or 1 if it is some sample's target. */
-function* popularity(graph: TemporalGraph, uniform: boolean): Pausable<Int32Array> {
+function* popularity(graph: TemporalGraph, uniform: boolean): Work<Int32Array> {
   const { offsets, neighbours } = yield* indexHistory(graph);
   const counts = offsets.subarray(1).map((end, node) => end - offsets[node]);
   if (graph.directed) {
     if (uniform) counts.fill(0);
-    yield* inStretches(neighbours.length, (from, to) => {
+    yield* inSpans(neighbours.length, (from, to) => {
       for (let entry = from; entry < to; entry++) counts[neighbours[entry]]++;
     });
   }
@@ -105,7 +105,7 @@ function* popularity(graph: TemporalGraph, uniform: boolean): Pausable<Int32Arra
 }
 
 /** `createSampler`, with pauses. */
-export function* prepareSampler(graph: TemporalGraph, options: SamplerOptions): Pausable<Sampler> {
+export function* prepareSampler(graph: TemporalGraph, options: SamplerOptions): Work<Sampler> {
   const { order, negativeSharing, negativeDraw, events, weights = graph.weights } = options;
   const shuffled = order === 'shuffled';
   const history = yield* buildLookup(graph);
@@ -129,5 +129,5 @@ export function* prepareSampler(graph: TemporalGraph, options: SamplerOptions): 
 }
 
 export function createSampler(graph: TemporalGraph, options: SamplerOptions): Sampler {
-  return withoutPauses(prepareSampler(graph, options));
+  return atOnce(prepareSampler(graph, options));
 }

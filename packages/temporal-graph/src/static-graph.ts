@@ -1,4 +1,5 @@
 import { checkChoice, sharedArray } from '@driftgraph/core';
+import { atOnce, inSpans, mapped, type Work } from '@driftgraph/core/internal';
 import type { TemporalGraph } from './temporal-graph.ts';
 
 /** A pair's weight: `count` is its number of events, and `log` is log2(1 + that number). */
@@ -16,130 +17,136 @@ export interface StaticGraph {
   readonly degrees: Float64Array;
 }
 
+type Rows = Pick<StaticGraph, 'nodeCount' | 'offsets'>;
 type Meetings = Pick<TemporalGraph, 'sources' | 'targets' | 'weights' | 'nodeCount' | 'eventCount'>;
 
 /** Keeps sums within float32, and ratios of them too. */
 const WEIGHT_RANGE = 1e9;
 
+/** What a visit to the average node costs, in items. */
+export const costOfRow = ({ nodeCount, offsets }: Rows): number =>
+  1 + offsets[nodeCount] / nodeCount;
+
+/** Visits the nodes a span at a time. */
+export const inRows = (rows: Rows, visit: (first: number, end: number) => void): Work =>
+  inSpans(rows.nodeCount, visit, costOfRow(rows));
+
 /** The geometric mean of the positive weights, which a few huge ones barely move. */
-function typicalWeight(weights: Float32Array): number {
-  let [logs, count] = [0, 0];
-  for (const weight of weights) {
-    if (weight === 0) continue;
-    logs += Math.log(weight);
-    count++;
-  }
-  return Math.exp(logs / count);
+function* typicalWeight(weights: Float32Array): Work<number> {
+  const sums = { logs: 0, count: 0 };
+  yield* inSpans(weights.length, (first, end) => {
+    for (let event = first; event < end; event++) {
+      if (weights[event] === 0) continue;
+      sums.logs += Math.log(weights[event]);
+      sums.count++;
+    }
+  });
+  return Math.exp(sums.logs / sums.count);
 }
 
 /** Each node's events in turn, as the node at the other end and, if there are weights, their number. */
-function listEnds({ sources, targets, weights, nodeCount, eventCount }: Meetings) {
-  const counts = (event: number) => sources[event] !== targets[event] && weights?.[event] !== 0;
-  const starts = new Int32Array(nodeCount + 1);
-  for (let event = 0; event < eventCount; event++) {
-    if (!counts(event)) continue;
-    starts[sources[event] + 1]++;
-    starts[targets[event] + 1]++;
-  }
-  for (let node = 0; node < nodeCount; node++) starts[node + 1] += starts[node];
-  const others = new Int32Array(starts[nodeCount]);
-  const amounts = weights && new Float32Array(others.length);
-  const unit = weights ? typicalWeight(weights) : 1;
-  const next = starts.slice();
-  for (let event = 0; event < eventCount; event++) {
-    if (!counts(event)) continue;
-    const atSource = next[sources[event]]++;
-    const atTarget = next[targets[event]]++;
-    others[atSource] = targets[event];
-    others[atTarget] = sources[event];
-    if (!amounts) continue;
-    amounts[atSource] = Math.min(Math.max(weights[event] / unit, 1 / WEIGHT_RANGE), WEIGHT_RANGE);
-    amounts[atTarget] = amounts[atSource];
-  }
-  return { starts, others, amounts };
+interface Ends extends Rows {
+  readonly others: Int32Array;
+  readonly amounts?: Float32Array;
+}
+
+function* listEnds({ sources, targets, weights, nodeCount, eventCount }: Meetings): Work<Ends> {
+  const offsets = new Int32Array(nodeCount + 1);
+  yield* inSpans(eventCount, (first, end) => {
+    for (let event = first; event < end; event++) {
+      if (sources[event] === targets[event] || weights?.[event] === 0) continue;
+      offsets[sources[event] + 1]++;
+      offsets[targets[event] + 1]++;
+    }
+  });
+  for (let node = 0; node < nodeCount; node++) offsets[node + 1] += offsets[node];
+  const others = yield* mapped(new Int32Array(offsets[nodeCount]));
+  const amounts = weights && (yield* mapped(new Float32Array(others.length)));
+  const unit = weights ? yield* typicalWeight(weights) : 1;
+  const next = offsets.slice();
+  yield* inSpans(eventCount, (first, end) => {
+    for (let event = first; event < end; event++) {
+      if (sources[event] === targets[event] || weights?.[event] === 0) continue;
+      const atSource = next[sources[event]]++;
+      const atTarget = next[targets[event]]++;
+      others[atSource] = targets[event];
+      others[atTarget] = sources[event];
+      if (!amounts) continue;
+      amounts[atSource] = Math.min(Math.max(weights[event] / unit, 1 / WEIGHT_RANGE), WEIGHT_RANGE);
+      amounts[atTarget] = amounts[atSource];
+    }
+  });
+  return { nodeCount, offsets, others, amounts };
 }
 
 /** Listing each node under its neighbours, in order, sorts every list. */
-function sortEnds({ starts, others, amounts }: ReturnType<typeof listEnds>) {
-  const sorted = {
-    others: new Int32Array(others.length),
-    amounts: amounts && new Float32Array(others.length),
-  };
-  const next = starts.slice();
-  for (let node = 0, end = 0; node < starts.length - 1; node++) {
-    for (const stop = starts[node + 1]; end < stop; end++) {
-      const place = next[others[end]]++;
-      sorted.others[place] = node;
-      if (amounts && sorted.amounts) sorted.amounts[place] = amounts[end];
+function* sortEnds(ends: Ends): Work<Ends> {
+  const { offsets, others, amounts } = ends;
+  const sortedOthers = yield* mapped(new Int32Array(others.length));
+  const sortedAmounts = amounts && (yield* mapped(new Float32Array(others.length)));
+  const next = offsets.slice();
+  yield* inRows(ends, (first, last) => {
+    for (let node = first, end = offsets[first]; node < last; node++) {
+      for (const stop = offsets[node + 1]; end < stop; end++) {
+        const place = next[others[end]]++;
+        sortedOthers[place] = node;
+        if (amounts && sortedAmounts) sortedAmounts[place] = amounts[end];
+      }
     }
-  }
-  return { starts, ...sorted };
+  });
+  return { ...ends, others: sortedOthers, amounts: sortedAmounts };
 }
 
-function sumPairs(graph: Meetings, weighting: Weighting): StaticGraph {
+function* sumPairs(graph: Meetings, weighting: Weighting): Work<StaticGraph> {
   const { nodeCount } = graph;
-  const { starts, others, amounts } = sortEnds(listEnds(graph));
+  const ends = yield* sortEnds(yield* listEnds(graph));
+  const { offsets: starts, others, amounts } = ends;
   const offsets = sharedArray(Int32Array, nodeCount + 1);
-  for (let node = 0, pairs = 0; node < nodeCount; node++) {
-    for (
-      let end = starts[node], stop = starts[node + 1], last = -1;
-      end < stop;
-      last = others[end++]
-    ) {
-      pairs += +(others[end] !== last);
+  yield* inRows(ends, (first, last) => {
+    for (let node = first, pairs = offsets[first]; node < last; node++) {
+      let previous = -1;
+      for (let end = starts[node], stop = starts[node + 1]; end < stop; previous = others[end++]) {
+        pairs += +(others[end] !== previous);
+      }
+      offsets[node + 1] = pairs;
     }
-    offsets[node + 1] = pairs;
-  }
+  });
   const neighbours = sharedArray(Int32Array, offsets[nodeCount]);
   const weights = sharedArray(Float32Array, offsets[nodeCount]);
   const degrees = sharedArray(Float64Array, nodeCount);
   const isLog = weighting === 'log';
-  for (let node = 0, end = 0, entry = 0; node < nodeCount; node++) {
-    let degree = 0;
-    for (const stop = starts[node + 1]; end < stop; entry++) {
-      const other = others[end];
-      let sum = 0;
-      for (; end < stop && others[end] === other; end++) sum += amounts ? amounts[end] : 1;
-      neighbours[entry] = other;
-      weights[entry] = isLog && sum !== 1 ? Math.log1p(sum) / Math.LN2 : sum;
-      degree += weights[entry];
+  yield* inRows(ends, (first, last) => {
+    for (let node = first, end = starts[first], entry = offsets[first]; node < last; node++) {
+      let degree = 0;
+      for (const stop = starts[node + 1]; end < stop; entry++) {
+        const other = others[end];
+        let sum = 0;
+        for (; end < stop && others[end] === other; end++) sum += amounts ? amounts[end] : 1;
+        neighbours[entry] = other;
+        weights[entry] = isLog && sum !== 1 ? Math.log1p(sum) / Math.LN2 : sum;
+        degree += weights[entry];
+      }
+      degrees[node] = degree;
     }
-    degrees[node] = degree;
-  }
+  });
   return { nodeCount, offsets, neighbours, weights, degrees };
 }
 
 /** Every stage of a run asks for the same pairs. */
 const built = new WeakMap<Meetings, StaticGraph>();
 
+/** `staticGraph` with the usual weights, and with pauses. */
+export function* pairsOf(graph: Meetings): Work<StaticGraph> {
+  const pairs = built.get(graph) ?? (yield* sumPairs(graph, 'log'));
+  built.set(graph, pairs);
+  return pairs;
+}
+
 /**
  * Sums the events of each pair. An event of typical weight counts as one, so the unit of the
  * weights does not matter. The result is shared, and must not be changed.
  */
 export function staticGraph(graph: Meetings, weighting: Weighting = 'log'): StaticGraph {
-  if (checkChoice('weighting', weighting, ['log', 'count']) === 'count')
-    return sumPairs(graph, weighting);
-  const pairs = built.get(graph) ?? sumPairs(graph, weighting);
-  built.set(graph, pairs);
-  return pairs;
-}
-
-/** Each node's connected component, numbered from 0 in the order of their first nodes. */
-export function connectedComponents({ nodeCount, offsets, neighbours }: StaticGraph): Int32Array {
-  const components = new Int32Array(nodeCount).fill(-1);
-  const queue = new Int32Array(nodeCount);
-  for (let first = 0, count = 0; first < nodeCount; first++) {
-    if (components[first] >= 0) continue;
-    components[first] = count;
-    queue[0] = first;
-    for (let head = 0, tail = 1; head < tail; head++) {
-      for (let entry = offsets[queue[head]]; entry < offsets[queue[head] + 1]; entry++) {
-        if (components[neighbours[entry]] >= 0) continue;
-        components[neighbours[entry]] = count;
-        queue[tail++] = neighbours[entry];
-      }
-    }
-    count++;
-  }
-  return components;
+  const isLog = checkChoice('weighting', weighting, ['log', 'count']) === 'log';
+  return atOnce(isLog ? pairsOf(graph) : sumPairs(graph, weighting));
 }

@@ -1,13 +1,13 @@
 import { sharedArray } from '@driftgraph/core';
-import { inStretches, type Pausable, withPauses } from '@driftgraph/core/internal';
-import { staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
-import { hubScales, indexHistory } from '@driftgraph/temporal-graph/internal';
+import { inSpans, perform, quietPause, type Work } from '@driftgraph/core/internal';
+import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import { hubScales, indexHistory, pairsOf } from '@driftgraph/temporal-graph/internal';
 
 /** No sample outweighs the mean by more than this, or one step on it would overshoot. */
 const MOST_TIMES_MEAN = 10;
 
-function* balance(graph: TemporalGraph): Pausable<Float32Array> {
-  const pairs = staticGraph(graph);
+function* balance(graph: TemporalGraph): Work<Float32Array> {
+  const pairs = yield* pairsOf(graph);
   const { offsets, neighbours, events } = yield* indexHistory(graph, true);
   const scales = hubScales(pairs);
   const given = (event: number) => graph.weights?.[event] ?? 1;
@@ -38,11 +38,11 @@ function* balance(graph: TemporalGraph): Pausable<Float32Array> {
   }
 
   let [node, total] = [0, 0];
-  yield* inStretches(events.length, (_, end) => {
+  yield* inSpans(events.length, (_, end) => {
     while (offsets[node] < end) total += weighEvents(node++);
   });
   const most = (MOST_TIMES_MEAN * total) / weights.length;
-  yield* inStretches(weights.length, (from, to) => {
+  yield* inSpans(weights.length, (from, to) => {
     for (let event = from; event < to; event++) weights[event] = Math.min(weights[event], most);
   });
   return weights;
@@ -54,5 +54,5 @@ function* balance(graph: TemporalGraph): Pausable<Float32Array> {
  * and weigh 0.
  */
 export function balancedWeights(graph: TemporalGraph, signal?: AbortSignal): Promise<Float32Array> {
-  return withPauses(balance(graph), signal);
+  return perform(balance(graph), quietPause(signal));
 }

@@ -7,6 +7,7 @@ import {
   straysOf,
 } from '@driftgraph/clustering/internal';
 import { unnestState } from '@driftgraph/core';
+import { atOnce } from '@driftgraph/core/internal';
 import { restoreGraph, staticGraph } from '@driftgraph/temporal-graph';
 import { checkedArray, snapshotCommunities, type TgcSnapshot } from './snapshot.ts';
 
@@ -21,7 +22,7 @@ export function fromFormat1(snapshot: TgcSnapshot): TgcSnapshot {
   for (const [node, share] of confidence.entries()) setShare(posteriors, node, labels[node], share);
   const count = state.centres.length / meta.settings.dimensions;
   const network = staticGraph(graph);
-  const levels = describeLevels(network, [{ labels, count }]);
+  const levels = atOnce(describeLevels(network, [{ labels, count }]));
   const { choice } = meta as { choice?: { hasStructure: boolean } };
   const hasStructure = choice?.hasStructure ?? levels[0].saving > 0;
   const found = {
@@ -29,7 +30,7 @@ export function fromFormat1(snapshot: TgcSnapshot): TgcSnapshot {
     level: 0,
     posteriors,
     hasStructure,
-    strays: straysOf(partsOf(network)),
+    strays: straysOf(atOnce(partsOf(network))),
     savesMost: false,
     searchedEvents: graph.eventCount,
   };

@@ -9,6 +9,7 @@ import {
   setShare,
 } from '@driftgraph/clustering/internal';
 import type { Matrix, RunOptions } from '@driftgraph/core';
+import { atOnce } from '@driftgraph/core/internal';
 import { staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { visitSoftAssignments } from './target-distribution.ts';
 
@@ -29,6 +30,6 @@ export async function groupAsPrinted(
     setShare(posteriors, node, names[own], q[own]);
     for (let k = 0; k < count; k++) if (k !== own) addShare(posteriors, node, names[k], q[k]);
   });
-  const levels = describeLevels(staticGraph(graph), [partition]);
+  const levels = atOnce(describeLevels(staticGraph(graph), [partition]));
   return communitiesOf({ ...found, levels, level: 0, posteriors, savesMost: false });
 }

@@ -1,6 +1,9 @@
 // A degree-corrected planted partition with a density for each block, scored by its description
 // length (after Zhang and Peixoto, 2020). docs/clustering.md gives the formula.
+import type { Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
+import { inRows } from '@driftgraph/temporal-graph/internal';
+import { dispersionOf } from './dispersion.ts';
 import { logFactorial } from './log-factorial.ts';
 import { sumOf } from './network.ts';
 import { compact, type Partition, sizesOf } from './partition.ts';
@@ -41,20 +44,37 @@ export class BlockModel {
   /** Turns a product of degrees into a weight, so that chance gives the same total. */
   readonly #scale: number;
 
-  constructor(network: StaticGraph, partition: Partition, dispersion: number) {
-    const { nodeCount, offsets, neighbours, weights, degrees } = network;
-    const labels = partition.labels.slice();
+  /** The dispersion is the network's own, unless it is a piece of a larger one. */
+  static *of(network: StaticGraph, partition: Partition, dispersion?: number): Work<BlockModel> {
+    const { offsets, neighbours, weights } = network;
+    const { labels } = partition;
     const inside = new Float64Array(partition.count);
+    yield* inRows(network, (first, last) => {
+      for (let node = first; node < last; node++) {
+        const block = labels[node];
+        let kept = 0;
+        for (let entry = offsets[node], end = offsets[node + 1]; entry < end; entry++) {
+          kept += weights[entry] * +(labels[neighbours[entry]] === block);
+        }
+        inside[block] += kept / 2;
+      }
+    });
+    return new BlockModel(network, partition, inside, dispersion ?? (yield* dispersionOf(network)));
+  }
+
+  private constructor(
+    network: StaticGraph,
+    partition: Partition,
+    inside: Float64Array,
+    dispersion: number,
+  ) {
+    const { nodeCount, degrees } = network;
+    const labels = partition.labels.slice();
     const chance = new Float64Array(partition.count);
     const volumes = new Float64Array(partition.count);
     let [products, ends] = [0, 0];
     for (let node = 0; node < nodeCount; node++) {
       const block = labels[node];
-      let kept = 0;
-      for (let entry = offsets[node], end = offsets[node + 1]; entry < end; entry++) {
-        kept += weights[entry] * +(labels[neighbours[entry]] === block);
-      }
-      inside[block] += kept / 2;
       chance[block] += degrees[node] * volumes[block];
       products += degrees[node] * ends;
       volumes[block] += degrees[node];
@@ -124,20 +144,20 @@ export class BlockModel {
   leave(node: number, weight: number): void {
     const block = this.labels[node];
     this.volumes[block] -= this.network.degrees[node];
-    this.#add(block, -1, -weight, -this.chanceWith(node, block));
+    this.#add(block, -1, -weight, -this.chancePerVolume(node) * this.volumes[block]);
     if (this.sizes[block] === 0) this.count--;
   }
 
   enter(node: number, block: number, weight: number): void {
     if (this.sizes[block] === 0) this.count++;
-    this.#add(block, 1, weight, this.chanceWith(node, block));
+    this.#add(block, 1, weight, this.chancePerVolume(node) * this.volumes[block]);
     this.volumes[block] += this.network.degrees[node];
     this.labels[node] = block;
   }
 
-  /** The weight that chance would put between a node and a block. */
-  chanceWith(node: number, block: number): number {
-    return this.network.degrees[node] * this.volumes[block] * this.#scale;
+  /** The weight that chance would put between a node and each unit of a block's volume. */
+  chancePerVolume(node: number): number {
+    return this.network.degrees[node] * this.#scale;
   }
 
   /** The weight that chance would put between two blocks. */

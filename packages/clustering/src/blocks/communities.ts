@@ -1,7 +1,7 @@
 import { createMatrix, type Matrix, rowOf } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { BlockModel } from './block-model.ts';
-import { dispersionOf } from './dispersion.ts';
 import type { Partition } from './partition.ts';
 import { assignmentsOf, confidenceOf, fillShares, type Posteriors } from './posteriors.ts';
 
@@ -39,19 +39,20 @@ export interface Communities {
   readonly searchedEvents: number;
 }
 
-export function describeLevels(network: StaticGraph, partitions: Partition[]): Level[] {
-  const dispersion = dispersionOf(network);
+export function* describeLevels(network: StaticGraph, partitions: Partition[]): Work<Level[]> {
   const ties = network.offsets[network.nodeCount] / 2;
-  return partitions.map((partition) => {
-    const model = new BlockModel(network, partition, dispersion);
-    return {
+  const levels: Level[] = [];
+  for (const partition of partitions) {
+    const model = yield* BlockModel.of(network, partition);
+    levels.push({
       assignments: partition.labels,
       clusterCount: partition.count,
       saving: ties && model.saving() / ties,
       inside: 1 - (model.between / model.total || 0),
       insideByChance: 1 - (model.chanceBetween / model.total || 0),
-    };
-  });
+    });
+  }
+  return levels;
 }
 
 export const chosenOf = ({ assignments, clusterCount }: Communities): Partition => ({

@@ -1,16 +1,15 @@
 // Where blocks are faint, very many partitions are nearly as good as the best. The evidence for blocks
 // is that of all of them together, and can be strong though no single one saves anything.
 import type { Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { BlockModel } from './block-model.ts';
-import { dispersionOf } from './dispersion.ts';
 import { louvain } from './louvain.ts';
 import { Mover } from './mover.ts';
 import { climb, sweep } from './moves.ts';
 import { oneBlock, type Partition, range } from './partition.ts';
 import { mergeDown } from './resize.ts';
-import { searchBlocks } from './search.ts';
-import type { Work } from './work.ts';
+import { type SearchOptions, searchBlocks } from './search.ts';
 
 /** Each number of blocks gets the sweeps that see about so many ties, within these bounds. */
 const TIES_FOR_SWEEPS = 400_000;
@@ -43,23 +42,26 @@ function* sampleEvidence(model: BlockModel, sweeps: number, random: Random): Wor
 }
 
 /** The blocks with the most evidence that can be found, or none if there is none. */
-export function* findBlocks(network: StaticGraph, random: Random): Work<Partition | undefined> {
+export function* findBlocks(
+  network: StaticGraph,
+  random: Random,
+  options?: SearchOptions,
+): Work<Partition | undefined> {
   const { nodeCount, offsets } = network;
-  const dispersion = dispersionOf(network);
-  const modelOf = (partition: Partition) => new BlockModel(network, partition, dispersion);
-  let best = yield* searchBlocks(network, random, dispersion);
-  const saving = best ? modelOf(best).saving() : 0;
+  const found = yield* searchBlocks(network, random, options);
+  const saving = found?.saving() ?? 0;
+  let best = found?.partition;
   if (!isFaint(saving, nodeCount)) return best;
 
   const sweeps = Math.min(
     Math.max(Math.round((2 * TIES_FOR_SWEEPS) / offsets[nodeCount]), FEWEST_SWEEPS),
     MOST_SWEEPS,
   );
-  let most = best ? Math.max(yield* sampleEvidence(modelOf(best), sweeps, random), saving) : 0;
+  let most = found ? Math.max(yield* sampleEvidence(found, sweeps, random), saving) : 0;
   let sampled: BlockModel | undefined;
   let partition = yield* louvain(network, 1, random);
   for (let waited = 0; partition.count > 1 && waited < PATIENCE; ) {
-    const model = modelOf(partition);
+    const model = yield* BlockModel.of(network, partition);
     const evidence = yield* sampleEvidence(model, sweeps, random);
     if (evidence > most) [most, sampled, waited] = [evidence, model, 0];
     else if (sampled) waited++;

@@ -9,24 +9,22 @@ import {
   Random,
   RUN_OPTIONS,
   type RunOptions,
+  selectRows,
 } from '@driftgraph/core';
-import { createControl } from '@driftgraph/kernels/internal';
-import {
-  asGraph,
-  type GraphInput,
-  staticGraph,
-  type TemporalGraph,
-} from '@driftgraph/temporal-graph';
-import { type Communities, communitiesOf, describeLevels } from './communities.ts';
+import { openEndedPause, perform, type Work } from '@driftgraph/core/internal';
+import { Arena, resolveThreads } from '@driftgraph/kernels/internal';
+import { asGraph, type GraphInput, type TemporalGraph } from '@driftgraph/temporal-graph';
+import { pairsOf } from '@driftgraph/temporal-graph/internal';
+import { arrange } from './arrange.ts';
+import { type Communities, communitiesOf, describeLevels, type Level } from './communities.ts';
 import { withCount } from './given-count.ts';
-import { levelsAbove, levelsAround } from './levels.ts';
-import { largestOf, numberBySize, type Partition } from './partition.ts';
+import { levelsUnder } from './levels.ts';
+import { largestOf, lookUp, numberBySize, type Partition, scatter } from './partition.ts';
 import { assignmentsOf, type Posteriors, renameClusters } from './posteriors.ts';
 import { recursInHalf } from './recurrence.ts';
 import { posteriorsOf } from './sampling.ts';
-import { type Run, settle, settleCoarse } from './settle.ts';
-import { hasStructure, type Survey, straysOf, surveyNetwork } from './survey.ts';
-import { perform, type Work } from './work.ts';
+import { hasStructure, straysOf, surveyNetwork } from './survey.ts';
+import { usualLevel, withLevelsOver } from './usual-level.ts';
 
 export interface CommunityOptions extends RunOptions {
   /** Default `'auto'`: as many as the chosen level has. */
@@ -39,6 +37,9 @@ export interface CommunityOptions extends RunOptions {
    */
   readonly embedding?: Matrix | (() => Promise<Matrix>);
 }
+
+/** About how often a search visits each event and each node, which sets the pace of its progress. */
+const USUAL_VISITS = 60;
 
 const COMMUNITY_OPTIONS: OptionNames<CommunityOptions> = {
   ...RUN_OPTIONS,
@@ -62,28 +63,66 @@ export function checkChoiceOfLevel(
   }
 }
 
-/** The blocks if they recur in other events. Otherwise they are accidents, and the coarsest level is the answer. */
-function* usualLevel(
-  survey: Survey,
-  graph: TemporalGraph,
-  run: Run,
-): Work<{ found: Posteriors; isBlocks: boolean }> {
-  const { network, blocks, parts } = survey;
-  const [coarsest] = yield* levelsAbove(network, blocks, parts, run.random);
-  const isBlocks = !coarsest || (yield* recursInHalf(graph, blocks, run.random));
-  return {
-    found: yield* isBlocks ? settle(survey, blocks, run) : settleCoarse(survey, coarsest, run),
-    isBlocks,
-  };
+/** The posteriors in the order of the graph's nodes, under the numbers that `assignments` gives their communities. */
+function restore(
+  arranged: Posteriors,
+  places: Int32Array,
+  assignments: Int32Array,
+): Work<Posteriors> {
+  const labels = lookUp(assignmentsOf(arranged), places);
+  const names = scatter(assignments, labels, new Int32Array(largestOf(labels) + 1).fill(-1));
+  return renameClusters(arranged, names, places);
 }
 
-/** The same posteriors, with the largest community first and none empty. */
-function sortBySize(posteriors: Posteriors): { partition: Partition; posteriors: Posteriors } {
-  const labels = assignmentsOf(posteriors);
-  const partition = numberBySize(labels);
-  const ranks = new Int32Array(largestOf(labels) + 1).fill(-1);
-  for (let node = 0; node < labels.length; node++) ranks[labels[node]] = partition.labels[node];
-  return { partition, posteriors: renameClusters(posteriors, ranks) };
+function checkLevel(level: number, partitions: Partition[]): void {
+  if (level < partitions.length) return;
+  const counts = partitions.map(({ count }, place) => `${place} with ${counted(count, 'cluster')}`);
+  throw new InputError(`There is no level ${level}. This graph has level ${counts.join(', ')}.`);
+}
+
+function* search(graph: TemporalGraph, options: CommunityOptions): Work<Communities> {
+  const { clusters = 'auto', embedding, signal } = options;
+  // A generator given the same seed would have shuffled the nodes in the same way.
+  const random = new Random(deriveSeed(options.seed ?? 0, 1));
+  const threads = resolveThreads(options.threads);
+  const run = { random, threads, signal, isCountFixed: clusters !== 'auto' };
+  using arena = new Arena();
+  const arrangement = yield* arrange(arena, yield* pairsOf(graph), random);
+  const { network, parts, order, places } = arrangement;
+  const features = graph.nodeFeatures && selectRows(graph.nodeFeatures, order);
+  const embed =
+    embedding &&
+    (async () => selectRows(typeof embedding === 'object' ? embedding : await embedding(), order));
+  const survey = { ...(yield* surveyNetwork(arrangement, run)), features, embed };
+
+  const usual = yield* clusters === 'auto'
+    ? usualLevel(survey, (blocks) => recursInHalf(graph, places, blocks, run), run)
+    : withLevelsOver(survey, yield* withCount(survey, clusters, run), run);
+  const blocks = usual.isBlocks ? usual.level : survey.blocks;
+  const below = yield* levelsUnder({ ...survey, blocks }, usual.level, run);
+  const partitions = [...usual.above, usual.level, ...below];
+  const { level = usual.above.length } = options;
+  checkLevel(level, partitions);
+  const isUsual = level === usual.above.length;
+  const posteriors = isUsual
+    ? usual.posteriors
+    : yield* posteriorsOf(network, partitions[level], parts, { features }, random);
+
+  const levels: Level[] = [];
+  for (const described of yield* describeLevels(network, partitions)) {
+    const { labels } = numberBySize(lookUp(described.assignments, places));
+    levels.push({ ...described, assignments: labels });
+    yield;
+  }
+  return communitiesOf({
+    levels,
+    level,
+    posteriors: yield* restore(posteriors, places, levels[level].assignments),
+    hasStructure: yield* hasStructure(survey),
+    strays: straysOf(parts),
+    savesMost: usual.isBlocks && isUsual,
+    searchedEvents: graph.eventCount,
+  });
 }
 
 /**
@@ -99,62 +138,15 @@ export async function findCommunities(
   checkOptions('findCommunities', options, COMMUNITY_OPTIONS);
   const graph = asGraph('findCommunities', input);
   checkChoiceOfLevel(graph, options);
-  const { clusters = 'auto', embedding, threads, signal } = options;
+  const { embedding } = options;
   if (typeof embedding === 'object' && embedding.rows !== graph.nodeCount) {
     throw new InputError(
       `The embedding has ${embedding.rows} rows, but the graph has ${graph.nodeCount} nodes.`,
     );
   }
-  const control = createControl(options, 'communities', 4);
-  // A generator given the same seed would have shuffled the nodes in the same way.
-  const random = new Random(deriveSeed(options.seed ?? 0, 1));
-  const run = { random, threads, signal, isCountFixed: clusters !== 'auto' };
-  const network = staticGraph(graph);
-
-  const survey = {
-    ...(await perform(surveyNetwork(network, random), control)),
-    embed: typeof embedding === 'object' ? async () => embedding : embedding,
-    features: graph.nodeFeatures,
-  };
-  const { found, isBlocks } =
-    clusters === 'auto'
-      ? await perform(usualLevel(survey, graph, run), control)
-      : { found: await perform(withCount(survey, clusters, run), control), isBlocks: false };
-  const { partition: usual, posteriors: settled } = sortBySize(found);
-  const partitions = await perform(
-    levelsAround(isBlocks ? { ...survey, blocks: usual } : survey, usual, random),
-    control,
-  );
-
-  const { level = partitions.indexOf(usual) } = options;
-  if (level >= partitions.length) {
-    const counts = partitions.map(
-      ({ count }, place) => `${place} with ${counted(count, 'cluster')}`,
-    );
-    throw new InputError(`There is no level ${level}. This graph has level ${counts.join(', ')}.`);
-  }
-  const posteriors =
-    partitions[level] === usual
-      ? settled
-      : await perform(
-          posteriorsOf(
-            network,
-            partitions[level],
-            survey.parts,
-            { features: survey.features },
-            random,
-          ),
-          control,
-        );
-  await control.finish();
-  const levels = describeLevels(network, partitions);
-  return communitiesOf({
-    levels,
-    level,
-    posteriors,
-    hasStructure: hasStructure(survey),
-    strays: straysOf(survey.parts),
-    savesMost: isBlocks && partitions[level] === usual,
-    searchedEvents: graph.eventCount,
-  });
+  const usualItems = USUAL_VISITS * (graph.eventCount + graph.nodeCount);
+  const pause = openEndedPause(options, 'communities', usualItems);
+  const communities = await perform(search(graph, options), pause);
+  await pause(Infinity);
+  return communities;
 }

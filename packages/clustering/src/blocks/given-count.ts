@@ -1,13 +1,14 @@
-import { levelBelow, levelsAbove } from './levels.ts';
+import type { Work } from '@driftgraph/core/internal';
+import { partNetworksOf } from './arrange.ts';
+import { levelsAbove } from './levels.ts';
 import { louvain } from './louvain.ts';
-import { subnetworksOf } from './network.ts';
 import {
   largestOf,
   membersOf,
   nodesOf,
+  nodesWhere,
   type Partition,
   parentsOf,
-  range,
   sizesOf,
 } from './partition.ts';
 import {
@@ -19,10 +20,10 @@ import {
   SLOTS,
   setShare,
 } from './posteriors.ts';
+import { proposeWithin } from './propose-within.ts';
 import { cutUp, mergeDown } from './resize.ts';
 import { type Run, settle, settleCoarse } from './settle.ts';
 import { restrictSurvey, type Survey } from './survey.ts';
-import type { Work } from './work.ts';
 
 /**
  * How many parts, from the largest, get clusters of their own: those that come to half a cluster's
@@ -34,7 +35,7 @@ function* partsWithRoom(
   { random }: Run,
 ): Work<number> {
   const members = membersOf(parts);
-  const subnetwork = subnetworksOf(network);
+  const subnetwork = partNetworksOf(network);
   const blockCounts = sizesOf(parentsOf(blocks, parts));
   let [kept, taken] = [0, 0];
   for (; kept < Math.min(parts.count, count); kept++) {
@@ -44,7 +45,7 @@ function* partsWithRoom(
     taken +=
       blockCounts[kept] > 1
         ? blockCounts[kept]
-        : (yield* louvain(subnetwork(nodes), 1, random)).count;
+        : (yield* louvain(yield* subnetwork(nodes), 1, random)).count;
   }
   return kept;
 }
@@ -72,7 +73,7 @@ function* betweenLevels(survey: Survey, count: number, run: Run): Work<Posterior
   const { network, parts, blocks } = survey;
   if (count === blocks.count) return yield* settle(survey, blocks, run);
   if (count > blocks.count) {
-    const finer = yield* levelBelow(network, blocks, run.random);
+    const finer = yield* proposeWithin(network, blocks, run.random, { threads: run.threads });
     if (count > finer.count) return yield* cutUnsupported(survey, finer, count, run);
     return yield* settle(survey, yield* mergeDown(network, finer, blocks, count), run);
   }
@@ -90,8 +91,8 @@ function* betweenLevels(survey: Survey, count: number, run: Run): Work<Posterior
 export function* withCount(survey: Survey, count: number, run: Run): Work<Posteriors> {
   const { labels } = survey.parts;
   const kept = yield* partsWithRoom(survey, count, run);
-  const nodes = range(labels.length).filter((node) => labels[node] < kept);
-  const found = yield* betweenLevels(restrictSurvey(survey, nodes), count, run);
+  const nodes = nodesWhere(labels.length, (node) => labels[node] < kept);
+  const found = yield* betweenLevels(yield* restrictSurvey(survey, nodes), count, run);
   const lastPart = assignmentsOf(found).filter((_, i) => labels[nodes[i]] === kept - 1);
   const sizes = sizesOf({ labels: lastPart, count });
   const host = sizes.indexOf(largestOf(sizes));

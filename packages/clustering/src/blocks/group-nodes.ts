@@ -9,7 +9,6 @@ import { findCommunities } from './find-communities.ts';
 import { oneBlock, sizesOf } from './partition.ts';
 import { assignmentsOf, confidenceOf, type Posteriors } from './posteriors.ts';
 import { chooseLikeliest, posteriorsOf } from './sampling.ts';
-import { perform } from './work.ts';
 
 export interface GroupOptions extends RunOptions {
   clusters: number;
@@ -70,7 +69,7 @@ export async function regroupNodes(
     { features: embedding },
     new Random(before.seed),
   );
-  const posteriors = await perform(work, createControl(before, 'grouping', 1));
+  const posteriors = await createControl(before, 'grouping', 1).perform(work);
   chooseLikeliest(posteriors, sizesOf(blocks));
   return groupingOf(embedding, posteriors, blocks.count);
 }

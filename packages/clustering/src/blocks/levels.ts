@@ -1,23 +1,25 @@
 import type { Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { BlockModel } from './block-model.ts';
 import { dispersionOf } from './dispersion.ts';
 import { divide, FEWEST_TO_DIVIDE } from './divide.ts';
-import { contract, reweigh } from './network.ts';
+import { contract, reweigh, subnetworksOf } from './network.ts';
 import {
   coarsen,
   compact,
   largestOf,
-  numberBySize,
   type Partition,
   parentsOf,
   range,
   restrict,
   sizesOf,
 } from './partition.ts';
-import { ifItSaves, proposeBlocks, refine, searchBlocks } from './search.ts';
+import { proposeWithin } from './propose-within.ts';
+import { ifItSaves, refine } from './refine.ts';
+import { searchBlocks } from './search.ts';
+import type { Run } from './settle.ts';
 import type { Survey } from './survey.ts';
-import type { Work } from './work.ts';
 
 /**
  * The levels between `blocks` and the `parents` that hold them, the coarsest first. Each is the same
@@ -29,16 +31,22 @@ export function* levelsAbove(
   parents: Partition,
   random: Random,
 ): Work<Partition[]> {
-  const unit = dispersionOf(network);
+  const unit = yield* dispersionOf(network);
   const levels: Partition[] = [];
-  for (let level = blocks; largestOf(sizesOf(parentsOf(level, parents))) >= FEWEST_TO_DIVIDE; ) {
+  for (let level = blocks; ; ) {
+    const homes = parentsOf(level, parents);
+    const siblings = sizesOf(homes);
+    if (largestOf(siblings) < FEWEST_TO_DIVIDE) break;
+    const mayGroup = (block: number) => siblings[homes.labels[block]] >= FEWEST_TO_DIVIDE;
+    const between = yield* contract(network, level, mayGroup);
     // Two blocks with many ties are like two nodes with many events.
-    const ties = reweigh(contract(network, level), (weight) => Math.log2(1 + weight / unit));
+    const ties = yield* reweigh(between, (weight) => Math.log2(1 + weight / unit));
     const groups = yield* divide(
-      ties,
-      parentsOf(level, parents),
+      subnetworksOf(ties),
+      homes,
       function* (part) {
-        const found = part.nodeCount >= FEWEST_TO_DIVIDE && (yield* searchBlocks(part, random));
+        const found =
+          part.nodeCount >= FEWEST_TO_DIVIDE && (yield* searchBlocks(part, random))?.partition;
         return found || { labels: range(part.nodeCount), count: part.nodeCount };
       },
       (nodes) => nodes.length > 1,
@@ -50,15 +58,6 @@ export function* levelsAbove(
   return levels;
 }
 
-/** The blocks within each block, as far as the ties among its own nodes support any. */
-export function levelBelow(
-  network: StaticGraph,
-  blocks: Partition,
-  random: Random,
-): Work<Partition> {
-  return divide(network, blocks, (part) => proposeBlocks(part, random));
-}
-
 /** `blocks`, cut and mended so that each lies within one of the `parents`. */
 function nestWithin(
   network: StaticGraph,
@@ -66,15 +65,15 @@ function nestWithin(
   parents: Partition,
   random: Random,
 ): Work<Partition> {
-  return divide(network, parents, function* (part, nodes) {
-    const model = new BlockModel(part, restrict(blocks, nodes), dispersionOf(part));
+  return divide(subnetworksOf(network), parents, function* (part, nodes) {
+    const model = yield* BlockModel.of(part, restrict(blocks, nodes));
     return ifItSaves(yield* refine(model, 0, random));
   });
 }
 
-/** `level` among the levels above and below it, the coarsest first. */
-export function* levelsAround(
-  { network, parts, blocks }: Survey,
+/** The levels above communities that need not lie within the parts, the coarsest first. */
+export function levelsOver(
+  { network, parts }: Survey,
   level: Partition,
   random: Random,
 ): Work<Partition[]> {
@@ -83,14 +82,18 @@ export function* levelsAround(
   for (let node = 0; node < level.labels.length; node++) {
     homes[level.labels[node]] = Math.min(homes[level.labels[node]], parts.labels[node]);
   }
-  const above = yield* levelsAbove(network, level, coarsen(level, compact(homes)), random);
+  return levelsAbove(network, level, coarsen(level, compact(homes)), random);
+}
+
+/** The levels below `level`, the coarsest first. */
+export function* levelsUnder(
+  { network, blocks }: Survey,
+  level: Partition,
+  { random, threads }: Run,
+): Work<Partition[]> {
   const finest = yield* level.count < blocks.count
     ? nestWithin(network, blocks, level, random)
-    : levelBelow(network, level, random);
-  const below =
-    finest.count > level.count
-      ? [...(yield* levelsAbove(network, finest, level, random)), finest]
-      : [];
-  const bySize = ({ labels }: Partition) => numberBySize(labels);
-  return [...above.map(bySize), level, ...below.map(bySize)];
+    : proposeWithin(network, level, random, { threads });
+  if (finest.count === level.count) return [];
+  return [...(yield* levelsAbove(network, finest, level, random)), finest];
 }

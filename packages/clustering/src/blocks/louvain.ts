@@ -1,8 +1,9 @@
 import type { Random } from '@driftgraph/core';
+import { inSpans, type Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
+import { costOfRow } from '@driftgraph/temporal-graph/internal';
 import { contract, sumByBlock, sumOf } from './network.ts';
 import { coarsen, compact, type Partition, range } from './partition.ts';
-import { NODES_BETWEEN_PAUSES, type Work } from './work.ts';
 
 /** Later sweeps only shift borders, which the block model settles better. */
 const MOST_SWEEPS = 8;
@@ -18,18 +19,19 @@ class ModularityMoves {
   readonly #labels: Int32Array;
   /** For each block, side by side: its volume, and the visited node's weight into it. */
   readonly #blocks: Float32Array;
-  readonly #met: Int32Array;
+  /** The blocks of the visited node's neighbours. */
+  readonly #found: Int32Array;
   readonly #isAwake: Uint8Array;
 
-  constructor(graph: StaticGraph, masses: Float64Array, resolution: number) {
+  constructor(graph: StaticGraph, masses: Float64Array, price: number) {
     const { nodeCount } = graph;
     this.#graph = graph;
     this.#masses = masses;
-    this.#price = resolution / sumOf(masses);
+    this.#price = price;
     this.#labels = range(nodeCount);
     this.#blocks = new Float32Array(2 * nodeCount);
     for (let node = 0; node < nodeCount; node++) this.#blocks[2 * node] = masses[node];
-    this.#met = new Int32Array(nodeCount + 1);
+    this.#found = new Int32Array(nodeCount);
     this.#isAwake = new Uint8Array(nodeCount).fill(1);
   }
 
@@ -37,13 +39,13 @@ class ModularityMoves {
     const { nodeCount } = this.#graph;
     const length = Math.ceil(nodeCount / RUNS);
     const runs = random.shuffle(range(Math.ceil(nodeCount / length)));
-    const runsBetweenPauses = Math.ceil(NODES_BETWEEN_PAUSES / length);
-    for (let sweep = 0, moves = 1; sweep < MOST_SWEEPS && moves > 0; sweep++) {
+    let moves = 1;
+    const visit = (first: number, end: number) => {
+      moves += this.#visitRuns(runs.subarray(first, end), length);
+    };
+    for (let sweep = 0; sweep < MOST_SWEEPS && moves > 0; sweep++) {
       moves = 0;
-      for (let first = 0; first < runs.length; first += runsBetweenPauses) {
-        if (first > 0) yield;
-        moves += this.#visitRuns(runs.subarray(first, first + runsBetweenPauses), length);
-      }
+      yield* inSpans(runs.length, visit, length * costOfRow(this.#graph));
     }
     return compact(this.#labels);
   }
@@ -62,27 +64,25 @@ class ModularityMoves {
     const { offsets, neighbours, weights } = this.#graph;
     const labels = this.#labels;
     const blocks = this.#blocks;
-    const met = this.#met;
     const isAwake = this.#isAwake;
-    const end = offsets[node + 1];
-    let count = 0;
-    for (let entry = offsets[node]; entry < end; entry++) {
-      const block = labels[neighbours[entry]];
-      const weight = blocks[2 * block + 1];
-      met[count] = block;
-      count += +(weight === 0);
-      blocks[2 * block + 1] = weight + weights[entry];
-    }
+    const first = offsets[node];
+    const length = offsets[node + 1] - first;
+    const found = this.#found;
+    // Loops with nothing else in them let the processor wait for many reads together.
+    for (let i = 0; i < length; i++) found[i] = labels[neighbours[first + i]];
+    for (let i = 0; i < length; i++) blocks[2 * found[i] + 1] += weights[first + i];
     const own = labels[node];
     const mass = this.#masses[node];
     const price = this.#price * mass;
     let best = own;
     let highest = blocks[2 * own + 1] - price * (blocks[2 * own] - mass);
-    for (let i = 0; i < count; i++) {
-      const gain = blocks[2 * met[i] + 1] - price * blocks[2 * met[i]];
-      blocks[2 * met[i] + 1] = 0;
+    for (let i = 0; i < length; i++) {
+      const block = found[i];
+      // A block that comes up again has no weight left, and so cannot win.
+      const gain = blocks[2 * block + 1] - price * blocks[2 * block];
+      blocks[2 * block + 1] = 0;
       if (gain <= highest) continue;
-      best = met[i];
+      best = block;
       highest = gain;
     }
     isAwake[node] = 0;
@@ -90,21 +90,39 @@ class ModularityMoves {
     blocks[2 * own] -= mass;
     blocks[2 * best] += mass;
     labels[node] = best;
-    for (let entry = offsets[node]; entry < end; entry++) {
-      isAwake[neighbours[entry]] |= +(labels[neighbours[entry]] !== best);
-    }
+    for (let i = 0; i < length; i++) isAwake[neighbours[first + i]] |= +(found[i] !== best);
     return true;
   }
 }
 
-/** The Louvain method (Blondel et al., 2008). It only proposes: the block model's score decides. */
-export function* louvain(pairs: StaticGraph, resolution: number, random: Random): Work<Partition> {
-  let [graph, masses] = [pairs, pairs.degrees];
-  let partition = { labels: range(pairs.nodeCount), count: pairs.nodeCount };
-  for (;;) {
-    const groups = yield* new ModularityMoves(graph, masses, resolution).run(random);
-    if (groups.count === graph.nodeCount) return partition;
-    partition = coarsen(partition, groups);
-    [graph, masses] = [contract(graph, groups), sumByBlock(masses, groups)];
+/** Louvain's first round, in each of a network's parts as if it were alone. */
+export function firstGroups(pairs: StaticGraph, parts: Partition, random: Random): Work<Partition> {
+  const scales = sumByBlock(pairs.degrees, parts).map((volume) => (volume || 1) ** -0.5);
+  const masses = new Float64Array(pairs.nodeCount);
+  for (let node = 0; node < masses.length; node++) {
+    masses[node] = pairs.degrees[node] * scales[parts.labels[node]];
   }
+  return new ModularityMoves(pairs, masses, 1).run(random);
+}
+
+/**
+ * The Louvain method (Blondel et al., 2008), which may go on from the groups of its first round.
+ * It only proposes: the block model's score decides.
+ */
+export function* louvain(
+  pairs: StaticGraph,
+  resolution: number,
+  random: Random,
+  first?: Partition,
+): Work<Partition> {
+  let [graph, masses] = [pairs, pairs.degrees];
+  const price = resolution / sumOf(masses);
+  let groups = first ?? (yield* new ModularityMoves(graph, masses, price).run(random));
+  let partition = groups;
+  while (groups.count < graph.nodeCount) {
+    [graph, masses] = [yield* contract(graph, groups), sumByBlock(masses, groups)];
+    groups = yield* new ModularityMoves(graph, masses, price).run(random);
+    partition = coarsen(partition, groups);
+  }
+  return partition;
 }

@@ -1,19 +1,18 @@
 // The local part of an update: it works outwards from the new events, and leaves the rest as it was.
 import type { Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import type { MergedGraph, StaticGraph } from '@driftgraph/temporal-graph';
 import { keepIds } from '../tracking/keep-ids.ts';
 import { BlockModel } from './block-model.ts';
 import { type Communities, chosenOf } from './communities.ts';
-import { dispersionOf } from './dispersion.ts';
 import { FEWEST_TO_DIVIDE } from './divide.ts';
 import { isFaint } from './faint-blocks.ts';
 import { sumByBlock } from './network.ts';
-import { largestOf, type Partition, range, sizesOf } from './partition.ts';
+import { largestOf, nodesWhere, type Partition, sizesOf } from './partition.ts';
 import { placeNewcomers } from './place-newcomers.ts';
 import { assignmentsOf, guessAmong, type Posteriors, SLOTS, setShare } from './posteriors.ts';
 import { restructure } from './restructure.ts';
 import { chooseLikeliest, samplePosteriors } from './sampling.ts';
-import type { Work } from './work.ts';
 
 export interface Mending {
   readonly network: StaticGraph;
@@ -74,7 +73,7 @@ function* reshape(
   // The saving alone would cut a coarse level up, and merge faint blocks away.
   if (!before.savesMost || (before.hasStructure && isFaint(saving, known.labels.length)))
     return placed;
-  return keepIds(known, yield* restructure(network, placed, news, dispersionOf(network), random));
+  return keepIds(known, yield* restructure(network, placed, news, random));
 }
 
 /** With K fixed, what was a guess stays one, and so is whatever hangs on it or has no path to the rest. */
@@ -89,13 +88,13 @@ export function* mend(mending: Mending): Work<{ chosen: Partition; posteriors: P
     (news[node] > 0 || blocks.labels[node] !== known.labels[node]) &&
     !isWhole[parts.labels[node]] &&
     !isGuessed(node);
-  const model = new BlockModel(network, blocks, dispersionOf(network));
+  const model = yield* BlockModel.of(network, blocks);
   const features = merged.graph.nodeFeatures;
   const posteriors = yield* samplePosteriors(
     model,
     { features },
     random,
-    range(network.nodeCount).filter(isOpen),
+    nodesWhere(network.nodeCount, isOpen),
   );
   const sizes = sizesOf(blocks);
   chooseLikeliest(posteriors, isCountFixed ? sizes.slice() : undefined);

@@ -1,8 +1,9 @@
+import { inSpans, type Work } from '@driftgraph/core/internal';
+import { costOfRow } from '@driftgraph/temporal-graph/internal';
 import type { BlockModel } from './block-model.ts';
 import { contract } from './network.ts';
 import { lookUp, membersOf, range } from './partition.ts';
 import { Tally } from './tally.ts';
-import type { Work } from './work.ts';
 
 interface Merge {
   readonly a: number;
@@ -20,16 +21,16 @@ export function* mergeBlocks(
   first: Iterable<number> = range(model.sizes.length),
 ): Work<Set<number>> {
   const count = model.sizes.length;
-  const ties = contract(model.network, { labels: model.labels, count });
+  const ties = yield* contract(model.network, { labels: model.labels, count });
   const tally = new Tally(count);
   const grown = new Set<number>();
   let homes = range(count);
 
-  const bestMerges = (blocks: Iterable<number>) => {
+  function* bestMerges(blocks: number[]): Work<Merge[]> {
     const gainOf = model.mergeGains();
     const { starts, nodes: parts } = membersOf({ labels: homes, count });
     const merges: Merge[] = [];
-    for (const a of blocks) {
+    const offerBest = (a: number) => {
       for (let i = starts[a]; i < starts[a + 1]; i++) tally.addTies(ties, parts[i], homes);
       let [b, gain] = [a, 0];
       for (let i = 0; i < tally.count; i++) {
@@ -41,11 +42,16 @@ export function* mergeBlocks(
       }
       if (b !== a) merges.push({ a, b, weight: tally.sums[b], gain });
       tally.clear();
-    }
+    };
+    yield* inSpans(
+      blocks.length,
+      (from, to) => blocks.slice(from, to).forEach(offerBest),
+      costOfRow(ties),
+    );
     return merges.sort((x, y) => y.gain - x.gain);
-  };
+  }
 
-  for (let merges = bestMerges(first); merges.length > 0; ) {
+  for (let merges = yield* bestMerges([...first]); merges.length > 0; ) {
     const next = range(count);
     const isTaken = new Uint8Array(count);
     for (const { a, b, weight } of merges) {
@@ -56,8 +62,7 @@ export function* mergeBlocks(
       grown.add(a).delete(b);
     }
     homes = lookUp(next, homes);
-    yield;
-    merges = bestMerges(new Set(merges.map(({ a }) => next[a])));
+    merges = yield* bestMerges([...new Set(merges.map(({ a }) => next[a]))]);
   }
   model.labels.set(lookUp(homes, model.labels));
   return grown;

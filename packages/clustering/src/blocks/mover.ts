@@ -22,6 +22,7 @@ export class Mover {
   /** How much more than is usual a unit of each node's weight says. */
   precisions?: Float32Array;
   readonly #logSizes: Float64Array;
+  readonly #logNodes: number;
 
   constructor(model: BlockModel) {
     const blocks = model.sizes.length;
@@ -31,6 +32,7 @@ export class Mover {
     this.rewards = new Float64Array(blocks);
     this.prices = new Float64Array(blocks);
     this.#logSizes = new Float64Array(blocks);
+    this.#logNodes = Math.log(model.labels.length);
     this.estimate();
   }
 
@@ -50,21 +52,12 @@ export class Mover {
 
   /** Takes the node out of its block, scores that and its neighbours', and returns the place of the best. */
   lift(node: number): number {
-    const { model, tally, scores } = this;
+    const { model, tally } = this;
     const own = model.labels[node];
     tally.add(own, Number.EPSILON);
     tally.addTies(model.network, node, model.labels);
     model.leave(node, tally.sums[own]);
-    const { blocks, count } = tally;
-    let [best, highest] = [0, -Infinity];
-    for (let i = 0; i < count; i++) {
-      const score = this.#fit(node, blocks[i]) + this.#logSizes[blocks[i]];
-      scores[i] = score;
-      if (score <= highest) continue;
-      best = i;
-      highest = score;
-    }
-    return best;
+    return this.#score(node, 0);
   }
 
   /**
@@ -76,8 +69,8 @@ export class Mover {
     const block = model.labels[random.below(model.labels.length)];
     if (tally.sums[block] > 0) return best;
     tally.add(block, Number.EPSILON);
-    scores[tally.count - 1] = this.#fit(node, block) + Math.log(model.labels.length);
-    return scores[tally.count - 1] > scores[best] ? tally.count - 1 : best;
+    const last = this.#score(node, tally.count - 1, this.#logNodes);
+    return scores[last] > scores[best] ? last : best;
   }
 
   /** Turns the scores into posteriors, and draws a place by them. */
@@ -122,11 +115,26 @@ export class Mover {
     this.tally.clear();
   }
 
-  #fit(node: number, block: number): number {
-    let ties =
-      this.rewards[block] * this.tally.sums[block] -
-      this.prices[block] * this.model.chanceWith(node, block);
-    if (this.precisions) ties *= this.precisions[node];
-    return this.evidence ? ties + this.evidence(node, block) : ties;
+  /** Scores the choices from a place on, and returns that of the best. A block's prior is its size, unless one is given. */
+  #score(node: number, first: number, logPrior?: number): number {
+    const { model, scores, rewards, prices, evidence } = this;
+    const { blocks, sums, count } = this.tally;
+    const { volumes } = model;
+    const logSizes = this.#logSizes;
+    const precision = this.precisions ? this.precisions[node] : 1;
+    const chancePerVolume = model.chancePerVolume(node);
+    let best = first;
+    let highest = -Infinity;
+    for (let i = first; i < count; i++) {
+      const block = blocks[i];
+      const ties = rewards[block] * sums[block] - prices[block] * chancePerVolume * volumes[block];
+      let score = precision * ties + (logPrior === undefined ? logSizes[block] : logPrior);
+      if (evidence) score += evidence(node, block);
+      scores[i] = score;
+      if (score <= highest) continue;
+      best = i;
+      highest = score;
+    }
+    return best;
   }
 }

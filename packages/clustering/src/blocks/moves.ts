@@ -1,13 +1,14 @@
 import type { Random } from '@driftgraph/core';
+import { ITEMS_PER_SPAN, inSpans, type Work } from '@driftgraph/core/internal';
+import { costOfRow } from '@driftgraph/temporal-graph/internal';
 import type { BlockModel } from './block-model.ts';
 import { Mover } from './mover.ts';
 import { NodeQueue } from './node-queue.ts';
-import { NODES_BETWEEN_PAUSES, type Work } from './work.ts';
 
 /** A greedy pass has all but settled by then. */
 const MOST_VISITS_PER_NODE = 8;
 /** A node whose block has a higher posterior sits out the later sweeps. */
-const CERTAIN = 1 - 1e-5;
+const CERTAIN = 1 - 1e-4;
 
 function climbSome(mover: Mover, queue: NodeQueue, visits: number): void {
   const { network, labels } = mover.model;
@@ -24,11 +25,12 @@ export function* climb(model: BlockModel, nodes: Int32Array): Work {
   const { nodeCount } = model.network;
   const mover = new Mover(model);
   const queue = new NodeQueue(nodeCount, nodes);
-  const stride = Math.min(NODES_BETWEEN_PAUSES, nodeCount);
+  const cost = costOfRow(model.network);
+  const stride = Math.min(Math.ceil(ITEMS_PER_SPAN / cost), nodeCount);
   for (let left = MOST_VISITS_PER_NODE * nodeCount; left > 0 && queue.length > 0; left -= stride) {
     climbSome(mover, queue, stride);
     mover.estimate();
-    yield;
+    yield stride * cost;
   }
 }
 
@@ -44,19 +46,20 @@ export function* sweep(
 ): Work<Int32Array> {
   const doubtful = new Int32Array(nodes.length);
   let count = 0;
-  const sweepSome = (some: Int32Array) => {
-    for (let i = 0; i < some.length; i++) {
-      const node = some[i];
-      const drawn = mover.draw(mover.offerStranger(node, mover.lift(node), random), random);
-      if (mover.scores[0] < CERTAIN) doubtful[count++] = node;
+  const sweepSome = (first: number, end: number) => {
+    for (let i = first; i < end; i++) {
+      const node = nodes[i];
+      const best = mover.lift(node);
+      const tied = mover.tally.count;
+      const drawn = mover.draw(mover.offerStranger(node, best, random), random);
+      // Until a stranger has been tried, nothing is known of the blocks that the node has no tie to.
+      const hasTriedAll = mover.tally.count > tied || tied >= mover.model.count;
+      if (mover.scores[0] < CERTAIN || !hasTriedAll) doubtful[count++] = node;
       observe?.(node);
       mover.place(node, drawn);
     }
   };
-  for (let first = 0; first < nodes.length; first += NODES_BETWEEN_PAUSES) {
-    sweepSome(nodes.subarray(first, first + NODES_BETWEEN_PAUSES));
-    yield;
-  }
+  yield* inSpans(nodes.length, sweepSome, costOfRow(mover.model.network));
   mover.estimate();
   return doubtful.subarray(0, count);
 }

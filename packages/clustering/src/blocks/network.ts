@@ -1,44 +1,66 @@
+import { inSpans, type Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
+import { costOfRow, inRows } from '@driftgraph/temporal-graph/internal';
 import { membersOf, type Partition } from './partition.ts';
 import { Tally } from './tally.ts';
 
-/** Returns a function that gives the network among some nodes, which are listed in rising order. */
-export function subnetworksOf(network: StaticGraph): (nodes: Int32Array) => StaticGraph {
+/** Gives the network among some nodes, which are listed in rising order. */
+export type Subnetworks = (nodes: Int32Array) => Work<StaticGraph>;
+
+export function subnetworksOf(network: StaticGraph): Subnetworks {
+  const { offsets: allOffsets, neighbours: allNeighbours, weights: allWeights } = network;
   const places = new Int32Array(network.nodeCount).fill(-1);
-  return (nodes) => {
+  const cost = costOfRow(network);
+  return function* (nodes) {
     const nodeCount = nodes.length;
     if (nodeCount === network.nodeCount) return network;
     let room = 0;
     for (let i = 0; i < nodeCount; i++) {
       places[nodes[i]] = i;
-      room += network.offsets[nodes[i] + 1] - network.offsets[nodes[i]];
+      room += allOffsets[nodes[i] + 1] - allOffsets[nodes[i]];
     }
     const offsets = new Int32Array(nodeCount + 1);
     const neighbours = new Int32Array(room);
     const weights = new Float32Array(room);
     const degrees = new Float64Array(nodeCount);
-    for (let i = 0, kept = 0; i < nodeCount; i++) {
-      const end = network.offsets[nodes[i] + 1];
-      let degree = 0;
-      for (let entry = network.offsets[nodes[i]]; entry < end; entry++) {
-        const place = places[network.neighbours[entry]];
-        // Without a branch, which no processor could predict.
-        const isKept = +(place >= 0);
-        neighbours[kept] = place;
-        weights[kept] = network.weights[entry];
-        degree += isKept * network.weights[entry];
-        kept += isKept;
+    const [lowest, highest] = [nodes[0], nodes[nodeCount - 1]];
+    const copyRows = (first: number, last: number) => {
+      for (let i = first, kept = offsets[first]; i < last; i++) {
+        let degree = 0;
+        for (
+          let entry = allOffsets[nodes[i]], end = allOffsets[nodes[i] + 1];
+          entry < end;
+          entry++
+        ) {
+          // Without a branch, which no processor could predict. A far node is not even looked up.
+          const other = allNeighbours[entry];
+          const isNear = +((other - lowest) >>> 0 <= highest - lowest);
+          const place = places[lowest + isNear * (other - lowest)];
+          const isKept = isNear & +(place >= 0);
+          neighbours[kept] = place;
+          weights[kept] = allWeights[entry];
+          degree += isKept * allWeights[entry];
+          kept += isKept;
+        }
+        degrees[i] = degree;
+        offsets[i + 1] = kept;
       }
-      degrees[i] = degree;
-      offsets[i + 1] = kept;
-    }
+    };
+    yield* inSpans(nodeCount, copyRows, cost);
     for (let i = 0; i < nodeCount; i++) places[nodes[i]] = -1;
     return { nodeCount, offsets, neighbours, weights, degrees };
   };
 }
 
-/** The network whose nodes are the blocks. Ties inside a block are left out. */
-export function contract(graph: StaticGraph, partition: Partition): StaticGraph {
+/**
+ * The network whose nodes are the blocks. Ties inside a block are left out, and so are the rows of
+ * blocks that are not wanted.
+ */
+export function* contract(
+  graph: StaticGraph,
+  partition: Partition,
+  isWanted?: (block: number) => boolean,
+): Work<StaticGraph> {
   const { labels, count } = partition;
   const { starts, nodes } = membersOf(partition);
   const room = Math.min(graph.offsets[graph.nodeCount], count * count);
@@ -47,8 +69,8 @@ export function contract(graph: StaticGraph, partition: Partition): StaticGraph 
   const weights = new Float32Array(room);
   const degrees = new Float64Array(count);
   const tally = new Tally(count);
-  for (let block = 0, entry = 0; block < count; block++) {
-    for (let i = starts[block]; i < starts[block + 1]; i++) tally.addTies(graph, nodes[i], labels);
+  const writeRow = (block: number) => {
+    let entry = offsets[block];
     for (let i = 0; i < tally.count; i++) {
       const other = tally.blocks[i];
       if (other === block) continue;
@@ -58,7 +80,15 @@ export function contract(graph: StaticGraph, partition: Partition): StaticGraph 
     }
     offsets[block + 1] = entry;
     tally.clear();
-  }
+  };
+  let block = 0;
+  yield* inRows(graph, (first, end) => {
+    for (let i = first; i < end; i++) {
+      while (i === starts[block + 1]) writeRow(block++);
+      if (!isWanted || isWanted(block)) tally.addTies(graph, nodes[i], labels);
+    }
+  });
+  while (block < count) writeRow(block++);
   return { nodeCount: count, offsets, neighbours, weights, degrees };
 }
 
@@ -76,13 +106,20 @@ export function sumOf(values: ArrayLike<number>): number {
 }
 
 /** The same pairs with other weights. */
-export function reweigh(pairs: StaticGraph, weightOf: (weight: number) => number): StaticGraph {
+export function* reweigh(
+  pairs: StaticGraph,
+  weightOf: (weight: number) => number,
+): Work<StaticGraph> {
   const { nodeCount, offsets } = pairs;
-  const weights = pairs.weights.map(weightOf);
+  const weights = new Float32Array(offsets[nodeCount]);
   const degrees = new Float64Array(nodeCount);
-  for (let node = 0; node < nodeCount; node++) {
-    for (let entry = offsets[node]; entry < offsets[node + 1]; entry++)
-      degrees[node] += weights[entry];
-  }
+  yield* inRows(pairs, (first, end) => {
+    for (let node = first; node < end; node++) {
+      for (let entry = offsets[node]; entry < offsets[node + 1]; entry++) {
+        weights[entry] = weightOf(pairs.weights[entry]);
+        degrees[node] += weights[entry];
+      }
+    }
+  });
   return { ...pairs, weights, degrees };
 }

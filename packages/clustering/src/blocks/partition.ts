@@ -34,6 +34,20 @@ export function lookUp(table: ArrayLike<number>, keys: Int32Array): Int32Array {
   return values;
 }
 
+/** Sets `table[key]` to the value beside each key. */
+export function scatter(values: Int32Array, keys: Int32Array, table: Int32Array): Int32Array {
+  for (let i = 0; i < keys.length; i++) table[keys[i]] = values[i];
+  return table;
+}
+
+/** The nodes that pass a test, in rising order. */
+export function nodesWhere(nodeCount: number, passes: (node: number) => boolean): Int32Array {
+  const nodes = new Int32Array(nodeCount);
+  let count = 0;
+  for (let node = 0; node < nodeCount; node++) if (passes(node)) nodes[count++] = node;
+  return nodes.subarray(0, count);
+}
+
 /** The same blocks without empty ones, numbered in the order of their first nodes. */
 export function compact(given: Int32Array): Partition {
   const numbers = new Int32Array(largestOf(given) + 1).fill(-1);

@@ -1,3 +1,5 @@
+import { inSpans, type Work } from '@driftgraph/core/internal';
+
 /** How many of a node's likeliest communities are kept, so that nothing is nodes × communities. */
 export const SLOTS = 4;
 
@@ -61,15 +63,30 @@ export function setShare(
   shares[SLOTS * node] = share;
 }
 
-/** The posteriors of other clusters, of which `table` names one for each present one, or −1. Shares add up. */
-export function renameClusters(posteriors: Posteriors, table: ArrayLike<number>): Posteriors {
-  const { clusters, shares } = posteriors;
-  const renamed = certainPosteriors(assignmentsOf(posteriors).map((cluster) => table[cluster]));
-  renamed.shares.fill(0);
-  for (let slot = 0; slot < clusters.length; slot++) {
-    if (clusters[slot] < 0 || !(table[clusters[slot]] >= 0)) continue;
-    addShare(renamed, Math.floor(slot / SLOTS), table[clusters[slot]], shares[slot]);
-  }
+/**
+ * The posteriors of other clusters, of which `table` names one for each present one, or −1. Shares
+ * add up. With `places`, each node takes those of the node at its place.
+ */
+export function* renameClusters(
+  { clusters, shares }: Posteriors,
+  table: ArrayLike<number>,
+  places?: Int32Array,
+): Work<Posteriors> {
+  const renamed = {
+    clusters: new Int32Array(clusters.length).fill(-1),
+    shares: new Float32Array(clusters.length),
+  };
+  const rename = (first: number, end: number) => {
+    for (let node = first; node < end; node++) {
+      const own = SLOTS * (places ? places[node] : node);
+      renamed.clusters[SLOTS * node] = table[clusters[own]];
+      for (let slot = own; slot < own + SLOTS; slot++) {
+        if (clusters[slot] < 0 || !(table[clusters[slot]] >= 0)) continue;
+        addShare(renamed, node, table[clusters[slot]], shares[slot]);
+      }
+    }
+  };
+  yield* inSpans(clusters.length / SLOTS, rename, SLOTS);
   return renamed;
 }
 

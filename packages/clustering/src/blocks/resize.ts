@@ -1,25 +1,26 @@
 import type { Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
+import { inRows } from '@driftgraph/temporal-graph/internal';
 import { divide } from './divide.ts';
 import { louvain } from './louvain.ts';
-import { contract, sumByBlock } from './network.ts';
+import { contract, subnetworksOf, sumByBlock } from './network.ts';
 import { coarsen, compact, type Partition, parentsOf, range } from './partition.ts';
-import type { Work } from './work.ts';
 
 /** A round makes at most this share of the merges that are still needed, so that the best come first. */
 const MERGES_PER_ROUND = 0.25;
 
 /** Each node's weight within its own block. */
-function innerDegrees(
-  { nodeCount, offsets, neighbours, weights }: StaticGraph,
-  labels: Int32Array,
-) {
+function* innerDegrees(network: StaticGraph, labels: Int32Array): Work<Float64Array> {
+  const { nodeCount, offsets, neighbours, weights } = network;
   const degrees = new Float64Array(nodeCount);
-  for (let node = 0; node < nodeCount; node++) {
-    for (let entry = offsets[node]; entry < offsets[node + 1]; entry++) {
-      if (labels[neighbours[entry]] === labels[node]) degrees[node] += weights[entry];
+  yield* inRows(network, (first, end) => {
+    for (let node = first; node < end; node++) {
+      for (let entry = offsets[node]; entry < offsets[node + 1]; entry++) {
+        degrees[node] += weights[entry] * +(labels[neighbours[entry]] === labels[node]);
+      }
     }
-  }
+  });
   return degrees;
 }
 
@@ -33,9 +34,9 @@ export function* mergeDown(
   parents: Partition,
   count: number,
 ): Work<Partition> {
-  const degrees = innerDegrees(network, parents.labels);
+  const degrees = yield* innerDegrees(network, parents.labels);
   const totals = sumByBlock(degrees, parents);
-  let ties = contract(network, blocks);
+  let ties = yield* contract(network, blocks);
   let volumes = sumByBlock(degrees, blocks);
   let homes = parentsOf(blocks, parents);
   let merged: Partition = { labels: range(blocks.count), count: blocks.count };
@@ -65,7 +66,7 @@ export function* mergeDown(
       if (--left === 0) break;
     }
     const groups = compact(next);
-    [ties, volumes] = [contract(ties, groups), sumByBlock(volumes, groups)];
+    [ties, volumes] = [yield* contract(ties, groups), sumByBlock(volumes, groups)];
     [homes, merged] = [parentsOf(groups, homes), coarsen(merged, groups)];
     yield;
   }
@@ -82,7 +83,7 @@ export function* cutUp(
   let pieces = blocks;
   for (let resolution = 1; pieces.count < count; resolution *= 2) {
     pieces = yield* divide(
-      network,
+      subnetworksOf(network),
       blocks,
       (part) => louvain(part, resolution, random),
       (nodes) => nodes.length > 1,

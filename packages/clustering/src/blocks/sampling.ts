@@ -1,11 +1,12 @@
-import { type Matrix, type Random, selectRows } from '@driftgraph/core';
+import type { Matrix, Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
+import { partNetworksOf, rowsOf } from './arrange.ts';
 import { BlockModel } from './block-model.ts';
-import { dispersionOf, precisionsOf } from './dispersion.ts';
+import { precisionsOf } from './dispersion.ts';
 import { featureEvidence } from './feature-evidence.ts';
 import { Mover } from './mover.ts';
 import { sweep } from './moves.ts';
-import { subnetworksOf } from './network.ts';
 import {
   compact,
   lookUp,
@@ -17,7 +18,6 @@ import {
   sizesOf,
 } from './partition.ts';
 import { addShare, certainPosteriors, copyShares, type Posteriors, SLOTS } from './posteriors.ts';
-import type { Work } from './work.ts';
 
 const BURN_IN = 5;
 const SAMPLES = 20;
@@ -33,8 +33,7 @@ function selectDescriptions(
   { features, embedding }: Descriptions,
   nodes: Int32Array,
 ): Descriptions {
-  const select = (matrix?: Matrix) =>
-    !matrix || nodes.length === matrix.rows ? matrix : selectRows(matrix, nodes);
+  const select = (matrix?: Matrix) => matrix && rowsOf(matrix, nodes);
   return { features: select(features), embedding: select(embedding) };
 }
 
@@ -47,9 +46,7 @@ export function* samplePosteriors(
 ): Work<Posteriors> {
   const posteriors = certainPosteriors(model.labels);
   const mover = new Mover(model);
-  mover.precisions = embedding
-    ? new Float32Array(model.labels.length)
-    : precisionsOf(model.network, model.dispersion);
+  mover.precisions = embedding ? new Float32Array(model.labels.length) : yield* precisionsOf(model);
   const matrices = [features, embedding].filter((matrix) => matrix !== undefined);
   let doubtful = first;
   for (let round = 0; round < BURN_IN; round++) {
@@ -105,7 +102,7 @@ export function* posteriorsOf(
 ): Work<Posteriors> {
   const posteriors = certainPosteriors(blocks.labels);
   const members = membersOf(parts);
-  const subnetwork = subnetworksOf(network);
+  const subnetwork = partNetworksOf(network);
   const blockCounts = sizesOf(parentsOf(blocks, parts));
   for (let part = 0; part < parts.count; part++) {
     if (blockCounts[part] < 2) continue;
@@ -113,9 +110,9 @@ export function* posteriorsOf(
     const names = lookUp(blocks.labels, nodes);
     const local = compact(names);
     const nameOf = parentsOf(local, { labels: names, count: blocks.count }).labels;
-    const ties = subnetwork(nodes);
+    const ties = yield* subnetwork(nodes);
     const rows = selectDescriptions(descriptions, nodes);
-    const model = new BlockModel(ties, local, dispersionOf(ties));
+    const model = yield* BlockModel.of(ties, local);
     copyShares(yield* samplePosteriors(model, rows, random), posteriors, nodes, nameOf);
   }
   return posteriors;

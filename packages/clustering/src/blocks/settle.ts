@@ -1,12 +1,13 @@
-import { type Matrix, type Random, type RunOptions, selectRows } from '@driftgraph/core';
+import type { Matrix, Random, RunOptions } from '@driftgraph/core';
+import { type Work, waitFor } from '@driftgraph/core/internal';
 import { kmeans } from '../points/kmeans.ts';
+import { partNetworksOf, rowsOf } from './arrange.ts';
 import { divide } from './divide.ts';
 import { joinFeatures } from './join-features.ts';
 import { type Partition, parentsOf, sizesOf } from './partition.ts';
 import type { Posteriors } from './posteriors.ts';
 import { chooseLikeliest, posteriorsOf } from './sampling.ts';
 import type { Survey } from './survey.ts';
-import { type Work, waitFor } from './work.ts';
 
 /** What the stages of one search share. */
 export interface Run extends Pick<RunOptions, 'threads' | 'signal'> {
@@ -43,7 +44,7 @@ export function* settleCoarse(survey: Survey, level: Partition, run: Run): Work<
   const counts = sizesOf(parentsOf(level, parts));
   const points = features ? joinFeatures(embedding, features, network) : embedding;
   const regrouped = yield* divide(
-    network,
+    partNetworksOf(network),
     parts,
     function* (_, nodes) {
       const count = counts[parts.labels[nodes[0]]];
@@ -54,7 +55,7 @@ export function* settleCoarse(survey: Survey, level: Partition, run: Run): Work<
         threads,
         signal,
       };
-      const { assignments } = yield* waitFor(kmeans(selectRows(points, nodes), options));
+      const { assignments } = yield* waitFor(kmeans(rowsOf(points, nodes), options));
       return { labels: assignments, count };
     },
     (_, part) => counts[part] > 1,

@@ -1,5 +1,8 @@
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 
+/** Scratch space, for the blocks of a node's neighbours. */
+const found = new Int32Array(256);
+
 /** Sums positive weights by block. It lists the blocks that it met, so the work does not grow with K. */
 export class Tally {
   readonly sums: Float64Array;
@@ -21,13 +24,18 @@ export class Tally {
   addTies({ offsets, neighbours, weights }: StaticGraph, node: number, labels: Int32Array): void {
     const { sums, blocks } = this;
     let { count } = this;
-    for (let entry = offsets[node], end = offsets[node + 1]; entry < end; entry++) {
-      const block = labels[neighbours[entry]];
-      const sum = sums[block];
-      // Without a branch, which no processor could predict.
-      blocks[count] = block;
-      count += +(sum === 0);
-      sums[block] = sum + weights[entry];
+    for (let first = offsets[node], end = offsets[node + 1]; first < end; first += found.length) {
+      const length = Math.min(end - first, found.length);
+      // A loop with nothing else in it lets the processor wait for many reads together.
+      for (let i = 0; i < length; i++) found[i] = labels[neighbours[first + i]];
+      for (let i = 0; i < length; i++) {
+        const block = found[i];
+        const sum = sums[block];
+        // Without a branch, which no processor could predict.
+        blocks[count] = block;
+        count += +(sum === 0);
+        sums[block] = sum + weights[first + i];
+      }
     }
     this.count = count;
   }

@@ -1,3 +1,4 @@
+import { atOnce } from '@driftgraph/core/internal';
 import { type StaticGraph, staticGraph } from '@driftgraph/temporal-graph';
 import { reweigh } from '../blocks/network.ts';
 import { lookUp, membersOf } from '../blocks/partition.ts';
@@ -91,7 +92,9 @@ export function cellsOf(events: Events, windows: readonly Window[]): Cells {
     eventCount,
   };
   const counted = staticGraph(meetings, 'count');
-  const ties = reweigh(counted, (count) => (count === 1 ? 1 : Math.log1p(count) / Math.LN2));
+  const ties = atOnce(
+    reweigh(counted, (count) => (count === 1 ? 1 : Math.log1p(count) / Math.LN2)),
+  );
   const nodes = lookUp(made.nodes, order);
   return {
     stepCount: clock.length,

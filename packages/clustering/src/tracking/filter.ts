@@ -1,9 +1,9 @@
 // Causal tracking: each window's communities from the events before its end.
 import { deriveSeed, Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import { createControl } from '@driftgraph/kernels/internal';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { guessAmong } from '../blocks/posteriors.ts';
-import { perform, type Work } from '../blocks/work.ts';
 import { clusterSizes } from './flows.ts';
 import { type Memory, refitRecent } from './recent-fit.ts';
 import { createSilenceFilter } from './silence.ts';
@@ -124,7 +124,7 @@ export async function filterWindows(
   let beforeLast = memory;
   for (let window = results.length; window < windows.length; window++) {
     beforeLast = memory;
-    results.push(await perform(advance(window), control));
+    results.push(await control.perform(advance(window), 1));
   }
   await control.finish();
   return {

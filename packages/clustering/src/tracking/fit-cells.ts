@@ -1,9 +1,11 @@
 import type { Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import { type Partition, range } from '../blocks/partition.ts';
-import { NODES_BETWEEN_PAUSES, type Work } from '../blocks/work.ts';
 import type { Cells } from './cells.ts';
 import { type Certainty, PathFinder } from './node-path.ts';
 import { Regrouping } from './regrouping.ts';
+
+const NODES_BETWEEN_PAUSES = 1024;
 
 export interface CellFit extends Partition {
   readonly certainty: Certainty;
@@ -33,7 +35,7 @@ function* findPaths(cells: Cells, partition: Partition, passes: number, random: 
     changed = 0;
     for (let i = 0; i < order.length; i++) {
       changed += +finder.relabel(order[i]);
-      if (i % (NODES_BETWEEN_PAUSES / 16) === 0) yield;
+      if (i % NODES_BETWEEN_PAUSES === 0) yield;
     }
   }
 }
@@ -67,7 +69,7 @@ export function* fitCells(
   const finder = new PathFinder(cells, partition);
   for (let node = 0; node < cells.offsets.length - 1; node++) {
     if (cells.offsets[node + 1] > cells.offsets[node]) finder.assess(node, certainty);
-    if (node % (NODES_BETWEEN_PAUSES / 16) === 0) yield;
+    if (node % NODES_BETWEEN_PAUSES === 0) yield;
   }
   return { ...partition, certainty };
 }

@@ -1,4 +1,5 @@
 import type { Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import {
   connectedComponents,
   type StaticGraph,
@@ -9,7 +10,6 @@ import { findBlocks } from '../blocks/faint-blocks.ts';
 import { compact, lookUp, oneBlock, type Partition, parentsOf } from '../blocks/partition.ts';
 import { guessAmong } from '../blocks/posteriors.ts';
 import { mergeDown } from '../blocks/resize.ts';
-import type { Work } from '../blocks/work.ts';
 import { type Cells, cellsOf } from './cells.ts';
 import { type CellFit, fitCells } from './fit-cells.ts';
 import { countFlows } from './flows.ts';

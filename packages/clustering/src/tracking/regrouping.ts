@@ -1,10 +1,10 @@
 import type { Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
 import { staticGraph } from '@driftgraph/temporal-graph';
 import { FEWEST_TO_DIVIDE } from '../blocks/divide.ts';
 import { lookUp, membersOf, nodesOf, numberBySize, type Partition } from '../blocks/partition.ts';
-import { proposeBlocks } from '../blocks/search.ts';
+import { proposeBlocks } from '../blocks/refine.ts';
 import { Tally } from '../blocks/tally.ts';
-import type { Work } from '../blocks/work.ts';
 import type { Cells } from './cells.ts';
 import { estimateRates, type Rates } from './rates.ts';
 import { estimateTransitions } from './transitions.ts';

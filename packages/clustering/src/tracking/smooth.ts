@@ -1,10 +1,9 @@
 import { deriveSeed, Random, type RunOptions } from '@driftgraph/core';
-import { createControl } from '@driftgraph/kernels/internal';
+import { openEndedPause, perform, type Work } from '@driftgraph/core/internal';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { Communities } from '../blocks/communities.ts';
 import { findCommunities } from '../blocks/find-communities.ts';
 import { lookUp } from '../blocks/partition.ts';
-import { perform, type Work } from '../blocks/work.ts';
 import { type Cells, cellsOf } from './cells.ts';
 import { ClusterFollower } from './cluster-follower.ts';
 import { type CellFit, fitCells } from './fit-cells.ts';
@@ -13,6 +12,9 @@ import { followCells } from './follow-cells.ts';
 import type { ClusterChange } from './life-cycle.ts';
 import { evidenceOfSilence, weighChanges } from './weigh-changes.ts';
 import { presenceOf, type Window, type WindowResult } from './window.ts';
+
+/** About what a search counts, which sets the pace of its progress. */
+const ITEMS_PER_CELL = 200;
 
 export interface TrackingOptions extends RunOptions {
   /** The most communities in a window. */
@@ -90,18 +92,18 @@ async function search(
   { mostClusters, passes, ...run }: TrackingOptions,
 ): Promise<Tracked> {
   const track = async (whole: Communities) => {
-    const control = createControl(run, 'tracking', 2);
+    const pause = openEndedPause(run, 'tracking', ITEMS_PER_CELL * cells.nodes.length);
     const start = { labels: lookUp(whole.assignments, cells.nodes), count: whole.clusterCount };
     const rounds = cells.stepCount > 1 ? ROUNDS : 0;
     const plan = { rounds, passes, splits: whole.savesMost ? 'all' : 'none' } as const;
     const fit = await perform(
       fitCells(cells, start, plan, new Random(deriveSeed(run.seed ?? 0, 2))),
-      control,
+      pause,
     );
     if (rounds === 0)
       fit.certainty.labels.set(Array.from(cells.nodes, (node) => whole.confidence[node]));
-    const results = await perform(readWindows(graph, windows, cells, fit), control);
-    await control.finish();
+    const results = await perform(readWindows(graph, windows, cells, fit), pause);
+    await pause(Infinity);
     return {
       results,
       hasStructure: whole.hasStructure || fit.labels.some((label) => label >= start.count),

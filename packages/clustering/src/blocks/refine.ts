@@ -1,0 +1,41 @@
+import type { Random } from '@driftgraph/core';
+import type { Work } from '@driftgraph/core/internal';
+import type { StaticGraph } from '@driftgraph/temporal-graph';
+import { BlockModel } from './block-model.ts';
+import { louvain } from './louvain.ts';
+import { mergeBlocks } from './merges.ts';
+import { Mover } from './mover.ts';
+import { climb, sweep } from './moves.ts';
+import { nodesWhere, type Partition, range } from './partition.ts';
+
+export const MOST_ROUNDS = 4;
+/** In nats for each node: a proposal that falls shorter than this is noise, and not worth refining. */
+const MOST_MENDED = 0.3;
+
+/** Moves nodes and merges blocks. Sweeps of sampling come first, to escape what traps a climb. */
+export function* refine(model: BlockModel, sweeps: number, random: Random): Work<BlockModel> {
+  let nodes = range(model.network.nodeCount);
+  for (let round = 0; round < MOST_ROUNDS && nodes.length > 0 && model.count > 1; round++) {
+    const mover = new Mover(model);
+    for (let i = 0; i < sweeps; i++) nodes = yield* sweep(mover, nodes, random);
+    yield* climb(model, nodes);
+    const grown = yield* mergeBlocks(model);
+    nodes = nodesWhere(model.network.nodeCount, (node) => grown.has(model.labels[node]));
+  }
+  return model;
+}
+
+/** The blocks, unless the network is described as briefly without them. */
+export const ifItSaves = (model: BlockModel): Partition | undefined =>
+  model.saving() > 0 ? model.partition : undefined;
+
+/** One quick attempt at a network's blocks. */
+export function* proposeBlocks(
+  network: StaticGraph,
+  random: Random,
+  dispersion?: number,
+): Work<Partition | undefined> {
+  const model = yield* BlockModel.of(network, yield* louvain(network, 1, random), dispersion);
+  if (-model.saving() > MOST_MENDED * network.nodeCount) return undefined;
+  return ifItSaves(yield* refine(model, 0, random));
+}
