@@ -1,5 +1,5 @@
 import { createPacer, deriveSeed, type RunOptions } from '@driftgraph/core';
-import { perform } from '@driftgraph/core/internal';
+import { perform, quietPause } from '@driftgraph/core/internal';
 import { resolveThreads } from '@driftgraph/kernels';
 import type { Batch, TemporalGraph } from '@driftgraph/temporal-graph';
 import { prepareSampler } from '@driftgraph/temporal-graph/internal';
@@ -53,7 +53,7 @@ export async function train(
   const terms = objective?.terms ?? [];
   const sampler = await perform(
     prepareSampler(graph, { ...settings, weights, events }),
-    options.quietPause(signal),
+    quietPause(options.signal),
   );
   using batches = new Batches(sampler, settings, threads);
   using extraLoss = terms.length > 0 ? extraLossOf(terms, threads) : undefined;

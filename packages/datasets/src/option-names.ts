@@ -9,6 +9,7 @@ export const TIMED_OPTIONS: OptionNames<TimedOptions & TimeLayout> = {
   decimal: true,
   decimalIds: true,
   skipBadRows: true,
+  onProgress: true,
   signal: true,
   columns: ['usecols'],
   keepRows: true,

@@ -1,4 +1,4 @@
-import { checkChoice } from '@driftgraph/core';
+import { checkChoice, type Progress } from '@driftgraph/core';
 
 /** A path, `-` for standard input, bytes, a stream of bytes, or records (objects or arrays). */
 export type Source = string | URL | Uint8Array | Iterable<object> | AsyncIterable<object | string>;
@@ -27,6 +27,7 @@ export interface TableOptions {
   decimalIds?: boolean;
   /** Leave out rows that cannot be read, and count them in a note. */
   skipBadRows?: boolean;
+  onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }
 

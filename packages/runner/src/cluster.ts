@@ -28,7 +28,7 @@ type FitOptions = Omit<
 
 export interface ClusterOptions
   extends FitOptions,
-    Omit<EventOptions, 'signal'>,
+    Omit<EventOptions, 'onProgress' | 'signal'>,
     NodeFileOptions,
     ResumeOptions {
   /** A name, `none`, or the path of a module. Default `htne`. */

@@ -5,9 +5,9 @@ import type { RunContext } from './run-context.ts';
 export async function readEventFile(
   path: string,
   options: EventOptions,
-  { onNote, signal }: RunContext,
+  { onNote, onProgress, signal }: RunContext,
 ): Promise<LoadedEvents> {
-  const loaded = await loadEvents(path, { ...options, signal });
+  const loaded = await loadEvents(path, { ...options, onProgress, signal });
   for (const note of loaded.notes) onNote?.(note);
   return loaded;
 }

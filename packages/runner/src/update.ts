@@ -27,7 +27,7 @@ import { type TrackUpdateSummary, updateTrack } from './track-update.ts';
 
 export interface UpdateRunOptions
   extends Omit<UpdateOptions, keyof RunContext>,
-    Omit<EventOptions, 'signal'>,
+    Omit<EventOptions, 'onProgress' | 'signal'>,
     NodeFileOptions,
     OutputOptions {
   /** The path of the module that the model was fitted with, if it was not one of our backbones. */

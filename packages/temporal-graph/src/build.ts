@@ -1,4 +1,5 @@
 import { counted, createMatrix, InputError, selectRows, sharedArray } from '@driftgraph/core';
+import { atOnce, inSpans, type Work } from '@driftgraph/core/internal';
 import { type EventColumns, sortEvents, sortIds } from './event-order.ts';
 import { IdDictionary } from './id-dictionary.ts';
 import { TemporalGraph } from './temporal-graph.ts';
@@ -12,14 +13,14 @@ export interface EventRecord {
   readonly features?: ArrayLike<number>;
 }
 
-function checkColumns({
+function* checkColumns({
   ids,
   sources,
   targets,
   times,
   weights,
   eventFeatures,
-}: EventColumns): void {
+}: EventColumns): Work {
   if (times.length === 0) throw new InputError('There are no events.');
   const lengths = [sources.length, targets.length, weights?.length, eventFeatures?.rows];
   if (lengths.some((length) => length !== undefined && length !== times.length)) {
@@ -28,54 +29,73 @@ function checkColumns({
     );
   }
   const isNode = (node: number) => node >>> 0 === node && node < ids.length;
-  for (let event = 0; event < times.length; event++) {
-    if (!isNode(sources[event]) || !isNode(targets[event])) {
-      throw new InputError(`Event ${event + 1} names a node that is not among the ids.`);
+  yield* inSpans(times.length, (first, end) => {
+    for (let event = first; event < end; event++) {
+      if (!isNode(sources[event]) || !isNode(targets[event])) {
+        throw new InputError(`Event ${event + 1} names a node that is not among the ids.`);
+      }
+      if (!Number.isFinite(times[event])) {
+        throw new InputError(
+          `Event ${event + 1} has the time ${times[event]}, not a finite number.`,
+        );
+      }
+      if (weights && !Number.isFinite(Math.fround(weights[event]))) {
+        throw new InputError(
+          `Event ${event + 1} has the weight ${weights[event]}, not a finite number.`,
+        );
+      }
     }
-    if (!Number.isFinite(times[event])) {
-      throw new InputError(`Event ${event + 1} has the time ${times[event]}, not a finite number.`);
-    }
-    if (weights && !Number.isFinite(Math.fround(weights[event]))) {
-      throw new InputError(
-        `Event ${event + 1} has the weight ${weights[event]}, not a finite number.`,
-      );
-    }
-  }
+  });
 }
 
 /** One column at a time, since a short loop lets the processor wait for many reads together. */
-function gather<T extends Int32Array | Float32Array>(
+function* gather<T extends Int32Array | Float32Array>(
   values: ArrayLike<number>,
   positions: Int32Array,
   into: T,
-): T {
-  // Adding 0 turns −0 into 0.
-  for (let at = 0; at < positions.length; at++) into[at] = values[positions[at]] + 0;
+): Work<T> {
+  yield* inSpans(positions.length, (first, end) => {
+    // Adding 0 turns −0 into 0.
+    for (let at = first; at < end; at++) into[at] = values[positions[at]] + 0;
+  });
   return into;
 }
 
-/**
- * Checks and sorts the events, and numbers the nodes in the order of their ids, so that the order
- * of the input leaves no trace. The first `keptNodes` nodes keep their numbers.
- */
-export function graphFromColumns(columns: EventColumns, keptNodes = 0): TemporalGraph {
-  checkColumns(columns);
-  const { ids, sources, targets, weights, eventFeatures, nodeFeatures } = columns;
-  const nodeOrder = sortIds(ids, keptNodes);
-  const renumbered = new Int32Array(ids.length);
-  for (let node = 0; node < ids.length; node++) renumbered[nodeOrder[node]] = node;
-  const sortedIds = ids.slice();
-  for (let node = 0; node < ids.length; node++) sortedIds[renumbered[node]] = ids[node];
+/** Sets negative weights to 0, and marks them if there are any. */
+function* markNegative(weights: Float32Array): Work<Uint8Array | undefined> {
+  let marks: Uint8Array | undefined;
+  yield* inSpans(weights.length, (first, end) => {
+    for (let event = first; event < end; event++) {
+      if (weights[event] >= 0) continue;
+      marks ??= new Uint8Array(weights.length);
+      marks[event] = 1;
+      weights[event] = 0;
+    }
+  });
+  return marks;
+}
 
-  const { order, times } = sortEvents(columns, renumbered);
-  const nodesInOrder = (column: ArrayLike<number>, into: Int32Array) =>
-    gather(renumbered, gather(column, order, into), into);
-  const signed = weights && gather(weights, order, sharedArray(Float32Array, order.length));
-  const negative = signed?.some((weight) => weight < 0) ? new Uint8Array(order.length) : undefined;
-  for (let event = 0; signed && negative && event < order.length; event++) {
-    negative[event] = Number(signed[event] < 0);
-    signed[event] = Math.max(0, signed[event]);
+/** `graphFromColumns`, with pauses. */
+export function* buildGraph(columns: EventColumns, keptNodes = 0): Work<TemporalGraph> {
+  yield* checkColumns(columns);
+  const { ids, sources, targets, weights, eventFeatures, nodeFeatures } = columns;
+  const nodeOrder = yield* sortIds(ids, keptNodes);
+  const renumbered = new Int32Array(ids.length);
+  const sortedIds = ids.slice();
+  yield* inSpans(ids.length, (first, end) => {
+    for (let node = first; node < end; node++) {
+      renumbered[nodeOrder[node]] = node;
+      sortedIds[node] = ids[nodeOrder[node]];
+    }
+  });
+
+  const { order, times } = yield* sortEvents(columns, renumbered);
+  function* nodesInOrder(column: ArrayLike<number>, into: Int32Array) {
+    return yield* gather(renumbered, yield* gather(column, order, into), into);
   }
+  const signed =
+    weights && (yield* gather(weights, order, sharedArray(Float32Array, order.length)));
+  const negative = signed && (yield* markNegative(signed));
   return new TemporalGraph({
     times,
     weights: signed,
@@ -84,11 +104,18 @@ export function graphFromColumns(columns: EventColumns, keptNodes = 0): Temporal
     directed: columns.directed ?? false,
     eventFeatures: eventFeatures && selectRows(eventFeatures, order),
     nodeFeatures: nodeFeatures && selectRows(nodeFeatures, nodeOrder),
-    sources: nodesInOrder(sources, sharedArray(Int32Array, order.length)),
+    sources: yield* nodesInOrder(sources, sharedArray(Int32Array, order.length)),
     // Last, since the targets take over the order's memory.
-    targets: nodesInOrder(targets, order),
+    targets: yield* nodesInOrder(targets, order),
   });
 }
+
+/**
+ * Checks and sorts the events, and numbers the nodes in the order of their ids, so that the order
+ * of the input leaves no trace. The first `keptNodes` nodes keep their numbers.
+ */
+export const graphFromColumns = (columns: EventColumns, keptNodes = 0): TemporalGraph =>
+  atOnce(buildGraph(columns, keptNodes));
 
 /**
  * A graph of the given events. `nodes` adds nodes that may have no event.

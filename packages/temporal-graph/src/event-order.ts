@@ -1,4 +1,5 @@
 import { type Matrix, sharedArray } from '@driftgraph/core';
+import { inSpans, type Work } from '@driftgraph/core/internal';
 import { sortByKeys } from './sort-by-keys.ts';
 
 /** Events in any order. `sources` and `targets` are positions in `ids`, which are all different. */
@@ -15,15 +16,17 @@ export interface EventColumns {
 }
 
 /** The events' positions and times, by time, then source, target, weight and features. */
-export function sortEvents(
+export function* sortEvents(
   { sources, targets, times: given, weights, eventFeatures }: EventColumns,
   renumbered: Int32Array,
-): { order: Int32Array; times: Float64Array } {
+): Work<{ order: Int32Array; times: Float64Array }> {
   const times = sharedArray(Float64Array, given.length);
-  // Adding 0 turns −0 into 0.
-  for (let event = 0; event < times.length; event++) times[event] = given[event] + 0;
+  yield* inSpans(times.length, (first, end) => {
+    // Adding 0 turns −0 into 0.
+    for (let event = first; event < end; event++) times[event] = given[event] + 0;
+  });
   const width = eventFeatures?.columns ?? 0;
-  const order = sortByKeys(times, 3 + width, (event, key) => {
+  const order = yield* sortByKeys(times, 3 + width, (event, key) => {
     if (key < 2) return renumbered[key === 0 ? sources[event] : targets[event]];
     if (key > 2) return eventFeatures?.data[event * width + key - 3] ?? 0;
     const weight = weights?.[event] ?? 0;
@@ -33,16 +36,19 @@ export function sortEvents(
 }
 
 /** The ids' positions: the first `kept` as they are, and the others as `compareIds` orders them. */
-export function sortIds(ids: readonly string[], kept: number): Int32Array {
+export function* sortIds(ids: readonly string[], kept: number): Work<Int32Array> {
   const lengths = new Float64Array(ids.length);
-  let longest = 0;
-  for (let node = 0; node < ids.length; node++) {
-    lengths[node] = node < kept ? node - kept : ids[node].length;
-    longest = Math.max(longest, lengths[node]);
-  }
+  let [longest, isWide] = [0, false];
+  yield* inSpans(ids.length, (first, end) => {
+    for (let node = first; node < end; node++) {
+      lengths[node] = node < kept ? node - kept : ids[node].length;
+      longest = Math.max(longest, lengths[node]);
+      isWide ||= /[\u0100-\uffff]/.test(ids[node]);
+    }
+  });
   // A key is 48 bits of characters, which a double holds exactly.
-  const [perKey, base] = ids.some((id) => /[\u0100-\uffff]/.test(id)) ? [3, 65_536] : [6, 256];
-  return sortByKeys(lengths, Math.ceil(longest / perKey), (node, key) => {
+  const [perKey, base] = isWide ? [3, 65_536] : [6, 256];
+  return yield* sortByKeys(lengths, Math.ceil(longest / perKey), (node, key) => {
     const id = ids[node];
     let packed = 0;
     // Only ids of one length are compared.

@@ -91,12 +91,12 @@ function writeLongKey(id: string, start: number): void {
 }
 
 /** Whole numbers below this index a plain array, which is smaller and needs no hash. */
-const MOST_DIRECT = 2 ** 22;
+const MOST_DIRECT = MOST_IDS;
 
 /** The whole number that the id spells in the usual way, if it is below `MOST_DIRECT`; or −1. */
 function directKey(id: string): number {
   const { length } = id;
-  if (length > 7 || length === 0 || (length > 1 && id.charCodeAt(0) === 48)) return -1;
+  if (length > 8 || length === 0 || (length > 1 && id.charCodeAt(0) === 48)) return -1;
   let value = 0;
   for (let at = 0; at < length; at++) {
     const digit = id.charCodeAt(at) - 48;

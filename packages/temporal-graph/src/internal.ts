@@ -1,3 +1,4 @@
+export { buildGraph } from './build.ts';
 export { findComponents } from './components.ts';
 export { hubScales } from './damp-hubs.ts';
 export { indexHistory } from './history-index.ts';

@@ -1,4 +1,5 @@
 import { sharedArray } from '@driftgraph/core';
+import { ITEMS_PER_SPAN, inSpans, mapped, type Work } from '@driftgraph/core/internal';
 
 /** Up to this many items are sorted by insertion. */
 const FEW = 24;
@@ -9,7 +10,7 @@ type KeyOf = (item: number, key: number) => number;
 
 /** A class, because V8 compiles closures that call each other anew, hundreds of times, in a second sort. */
 class Sorter {
-  readonly order: Int32Array;
+  private readonly order: Int32Array;
   private readonly values: Float64Array;
   private readonly keyCount: number;
   private readonly keyOf: KeyOf;
@@ -17,21 +18,30 @@ class Sorter {
   private spareOrder = new Int32Array();
   private spareValues = new Float64Array();
 
-  constructor(values: Float64Array, keyCount: number, keyOf: KeyOf) {
+  constructor(values: Float64Array, order: Int32Array, keyCount: number, keyOf: KeyOf) {
     this.values = values;
     this.keyCount = keyCount;
     this.keyOf = keyOf;
-    this.order = sharedArray(Int32Array, values.length);
-    for (let item = 0; item < values.length; item++) this.order[item] = item;
+    this.order = order;
   }
 
-  private insertionSort(from: number, to: number): void {
+  /** Whether item `a` belongs after `b`, by the keys from `firstKey` on. */
+  private isAfter(a: number, b: number, firstKey: number): boolean {
+    for (let key = firstKey; key < this.keyCount; key++) {
+      const [ofA, ofB] = [this.keyOf(a, key), this.keyOf(b, key)];
+      if (ofA !== ofB) return ofA > ofB;
+    }
+    return false;
+  }
+
+  private insertionSort(from: number, to: number, nextKey: number): void {
     const { values, order } = this;
     for (let next = from + 1; next < to; next++) {
       const item = order[next];
       const value = values[next];
       let at = next;
-      for (; at > from && values[at - 1] > value; at--) {
+      for (; at > from && values[at - 1] >= value; at--) {
+        if (values[at - 1] === value && !this.isAfter(order[at - 1], item, nextKey)) break;
         order[at] = order[at - 1];
         values[at] = values[at - 1];
       }
@@ -40,70 +50,107 @@ class Sorter {
     }
   }
 
-  private sortByValue(from: number, to: number): void {
-    const { values, order } = this;
-    if (to - from <= FEW) {
-      this.insertionSort(from, to);
-      return;
-    }
+  private isInOrder(from: number, to: number): boolean {
+    const { values } = this;
+    for (let at = from + 1; at < to; at++) if (values[at - 1] > values[at]) return false;
+    return true;
+  }
+
+  /** Gives a range's values their buckets, from 0 to `last`. They must not all be equal. */
+  private bucketsFor(from: number, to: number, last: number): (value: number) => number {
+    const { values } = this;
     let [least, most] = [Infinity, -Infinity];
     for (let at = from; at < to; at++) {
       if (values[at] < least) least = values[at];
       if (values[at] > most) most = values[at];
     }
-    if (!(least < most)) return;
-    if (this.spareOrder.length < to - from) {
-      this.spareOrder = new Int32Array(to - from);
-      this.spareValues = new Float64Array(to - from);
-    }
-    const last = Math.min(MOST_BUCKETS, (to - from) >> 2) - 1;
     // Halving keeps the widest spans finite.
     const scale = most - least < Infinity ? 1 : 0.5;
     const [offset, span] = [scale * least, scale * most - scale * least];
-    const bucketOf = (value: number) =>
-      value === most ? last : (((scale * value - offset) / span) * last) | 0;
+    return (value) => (((scale * value - offset) / span) * last) | 0;
+  }
+
+  /** Deals a range into buckets by value, and returns where in it each ends. */
+  private *deal(from: number, to: number): Work<Int32Array> {
+    const [values, order] = [this.values.subarray(from, to), this.order.subarray(from, to)];
+    const { length } = values;
+    if (this.spareOrder.length < length) {
+      this.spareOrder = yield* mapped(new Int32Array(length));
+      this.spareValues = yield* mapped(new Float64Array(length));
+    }
+    const { spareOrder, spareValues } = this;
+    const last = Math.min(MOST_BUCKETS, length >> 2) - 1;
+    const bucketOf = this.bucketsFor(from, to, last);
     const ends = new Int32Array(last + 2);
-    for (let at = from; at < to; at++) ends[bucketOf(values[at]) + 1]++;
+    yield* inSpans(length, (first, end) => {
+      for (let at = first; at < end; at++) ends[bucketOf(values[at]) + 1]++;
+    });
     for (let bucket = 0; bucket <= last; bucket++) ends[bucket + 1] += ends[bucket];
-    for (let at = from; at < to; at++) {
-      const place = ends[bucketOf(values[at])]++;
-      this.spareOrder[place] = order[at];
-      this.spareValues[place] = values[at];
+    yield* inSpans(length, (first, end) => {
+      for (let at = first; at < end; at++) {
+        const place = ends[bucketOf(values[at])]++;
+        spareOrder[place] = order[at];
+        spareValues[place] = values[at];
+      }
+    });
+    yield* inSpans(length, (first, end) => {
+      order.set(spareOrder.subarray(first, end), first);
+      values.set(spareValues.subarray(first, end), first);
+    });
+    return ends;
+  }
+
+  /** Sorts short ties from `from` on. Returns where a long one starts, or where it stopped for a pause. */
+  private breakShortTies(from: number, to: number, nextKey: number): number {
+    const { values } = this;
+    let start = from;
+    for (let end = from + 1; start < to && start - from < ITEMS_PER_SPAN; start = end++) {
+      while (end < to && values[end] === values[start] && end - start <= FEW) end++;
+      if (end - start > FEW) break;
+      if (end - start > 1) this.insertionSort(start, end, nextKey);
     }
-    order.set(this.spareOrder.subarray(0, to - from), from);
-    values.set(this.spareValues.subarray(0, to - from), from);
-    for (let bucket = 0, start = 0; bucket <= last; start = ends[bucket++]) {
-      this.sortByValue(from + start, from + ends[bucket]);
-    }
+    return start;
   }
 
   /** Sorts a range by its values, and its ties by the keys from `nextKey` on. */
-  sortRange(from: number, to: number, nextKey: number): void {
-    const { values } = this;
-    let inOrder = from + 1;
-    while (inOrder < to && values[inOrder - 1] <= values[inOrder]) inOrder++;
-    if (inOrder < to) this.sortByValue(from, to);
-    for (let start = from, end = from + 1; start < to; start = end++) {
-      while (end < to && values[end] === values[start]) end++;
-      if (end - start > 1) this.breakTie(start, end, nextKey);
+  *sortRange(from: number, to: number, nextKey: number): Work {
+    if (this.isInOrder(from, to)) {
+      for (let start = from, end = from; start < to; start = end) {
+        end = this.breakShortTies(start, to, nextKey);
+        if (end === start) end = yield* this.breakLongTie(start, to, nextKey);
+        else yield end - start;
+      }
+      return;
+    }
+    if (to - from <= FEW) return this.insertionSort(from, to, nextKey);
+    const ends = yield* this.deal(from, to);
+    for (let bucket = 0, start = 0; start < to - from; start = ends[bucket++]) {
+      if (ends[bucket] - start <= FEW)
+        this.insertionSort(from + start, from + ends[bucket], nextKey);
+      else yield* this.sortRange(from + start, from + ends[bucket], nextKey);
     }
   }
 
-  /** The tie's part of `values` holds each key in turn, so that only one look reads far and wide. */
-  private breakTie(from: number, to: number, firstKey: number): void {
-    const { values, order } = this;
+  /**
+   * Sorts the tie that starts at `from`, and returns its end. Its part of `values` holds each key
+   * in turn, so that only one look reads far and wide.
+   */
+  private *breakLongTie(from: number, limit: number, firstKey: number): Work<number> {
+    const { values, order, keyOf } = this;
     const tied = values[from];
-    for (let key = firstKey; key < this.keyCount; key++) {
-      let isConstant = true;
-      for (let at = from; at < to; at++) {
-        values[at] = this.keyOf(order[at], key);
-        isConstant &&= values[at] === values[from];
-      }
-      if (isConstant) continue;
-      this.sortRange(from, to, key + 1);
-      break;
+    let to = from;
+    while (to < limit && values[to] === tied) to++;
+    for (let key = firstKey, isConstant = true; isConstant && key < this.keyCount; key++) {
+      yield* inSpans(to - from, (first, end) => {
+        for (let at = from + first; at < from + end; at++) {
+          values[at] = keyOf(order[at], key);
+          if (values[at] !== values[from]) isConstant = false;
+        }
+      });
+      if (!isConstant) yield* this.sortRange(from, to, key + 1);
     }
-    for (let at = from; at < to; at++) values[at] = tied;
+    values.fill(tied, from, to);
+    return to;
   }
 }
 
@@ -111,8 +158,15 @@ class Sorter {
  * Sorts `values` in place, and returns the position that each had. Ties go by the items' `keyCount`
  * further keys. Ranges are dealt into buckets by value, so the time is nearly linear.
  */
-export function sortByKeys(values: Float64Array, keyCount: number, keyOf: KeyOf): Int32Array {
-  const sorter = new Sorter(values, keyCount, keyOf);
-  sorter.sortRange(0, values.length, 0);
-  return sorter.order;
+export function* sortByKeys(
+  values: Float64Array,
+  keyCount: number,
+  keyOf: KeyOf,
+): Work<Int32Array> {
+  const order = sharedArray(Int32Array, values.length);
+  yield* inSpans(order.length, (first, end) => {
+    for (let item = first; item < end; item++) order[item] = item;
+  });
+  yield* new Sorter(values, order, keyCount, keyOf).sortRange(0, values.length, 0);
+  return order;
 }

@@ -40,7 +40,8 @@ export function addShare(
   let least = SLOTS * node + 1;
   for (let slot = SLOTS * node; slot < SLOTS * (node + 1); slot++) {
     if (clusters[slot] === cluster) {
-      shares[slot] += share;
+      // Rounding must not take a sum past 1.
+      shares[slot] = Math.min(shares[slot] + share, 1);
       return;
     }
     if (slot > least && shares[slot] < shares[least]) least = slot;
@@ -120,6 +121,6 @@ export function copyShares(
     const place = SLOTS * nodes[Math.floor(slot / SLOTS)] + (slot % SLOTS);
     const cluster = from.clusters[slot];
     to.clusters[place] = names && cluster >= 0 ? names[cluster] : cluster;
-    to.shares[place] = Math.min(from.shares[slot], 1);
+    to.shares[place] = from.shares[slot];
   }
 }

@@ -1,5 +1,7 @@
 import { checkOptions, counted, type OptionNames, selectRows } from '@driftgraph/core';
-import { graphFromColumns, type TemporalGraph } from '@driftgraph/temporal-graph';
+import { openEndedPause, perform, quietPause } from '@driftgraph/core/internal';
+import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import { buildGraph } from '@driftgraph/temporal-graph/internal';
 import { columnsFor, findReading, saveReading, withTimedTable } from '../columns/find-reading.ts';
 import { nameColumn } from '../columns/given-columns.ts';
 import { firstNamed, WEIGHTS } from '../columns/names.ts';
@@ -54,6 +56,9 @@ export interface LoadedEvents {
   /** With `keepRows`. */
   readonly rows?: KeptRows;
 }
+
+/** About how often sorting visits each event, which sets the pace of its progress. */
+const SORTING_VISITS = 10;
 
 async function readRows(table: Table, reading: Reading, features: number[], options: EventOptions) {
   const { source, target, time, weight } = reading;
@@ -150,7 +155,9 @@ async function readTable(table: Table, options: EventOptions) {
     table.notes.unshift(describeChoice(table, reading, features));
   }
   noteOddIds(table, pairs.ids);
-  const twoSided = options.twoSided ?? hasTwoSides(table, reading, pairs);
+  const twoSided =
+    options.twoSided ??
+    (await perform(hasTwoSides(table, reading, pairs), quietPause(options.signal)));
   if (twoSided && !options.twoSided) {
     table.note(
       'users and items share ids but are different nodes, so they are called user:ID and item:ID.',
@@ -198,7 +205,10 @@ export const EVENT_OPTIONS: OptionNames<EventOptions> = {
 /** Reads events as `readEvents` does, and says how. */
 export function loadEvents(source: Source, options: EventOptions = {}): Promise<LoadedEvents> {
   return withTimedTable(source, 'event', options, (table) => readTable(table, options))
-    .then(({ events, ...account }) => ({ graph: graphFromColumns(events), ...account }))
+    .then(async ({ events, ...account }) => {
+      const pause = openEndedPause(options, 'sorting', SORTING_VISITS * events.times.length);
+      return { graph: await perform(buildGraph(events), pause), ...account };
+    })
     .catch(refuseIfTooLarge);
 }
 

@@ -1,3 +1,4 @@
+import { atOnce, inSpans, type Work } from '@driftgraph/core/internal';
 import { IdDictionary } from '@driftgraph/temporal-graph';
 import { isRating, profileColumn } from '../columns/profile.ts';
 import { columnsOf, type Reading } from '../columns/reading.ts';
@@ -9,12 +10,25 @@ import type { NodePairs } from './node-columns.ts';
 const CLEARLY = 5;
 const SAMPLE_EVENTS = 50_000;
 
-/** Whether any id is both a source and a target. */
-export function sidesOverlap({ ids, sources, targets }: NodePairs): boolean {
-  const isSource = new Uint8Array(ids.length);
-  for (const source of sources) isSource[source] = 1;
-  return targets.some((target) => isSource[target] === 1);
+/** How often each id is a source and a target, and how many events have the same id as both. */
+function* countEnds({ ids, sources, targets }: NodePairs) {
+  const [sent, received] = [0, 1].map(() => new Int32Array(ids.length));
+  let loops = 0;
+  yield* inSpans(sources.length, (first, end) => {
+    for (let event = first; event < end; event++) {
+      sent[sources[event]]++;
+      received[targets[event]]++;
+      if (sources[event] === targets[event]) loops++;
+    }
+  });
+  let products = 0;
+  for (let node = 0; node < ids.length; node++) products += sent[node] * received[node];
+  return { sent, received, loops, loopsByChance: products / sources.length };
 }
+
+/** Whether any id is both a source and a target. */
+export const sidesOverlap = (pairs: NodePairs): boolean =>
+  atOnce(countEnds(pairs)).loopsByChance > 0;
 
 /** Marks out of five or ten, each for another pair. */
 function holdsRatings(
@@ -37,19 +51,11 @@ function holdsRatings(
  * Whether numbers mean one thing as sources and another as targets, where no names say. If they do,
  * user 2 meets film 2 as often as chance has it; a node meets itself far less often, or far more.
  */
-export function hasTwoSides(table: Table, reading: Reading, pairs: NodePairs): boolean {
-  const { ids, sources, targets } = pairs;
-  if (reading.kinds) return reading.kinds === 2 && sidesOverlap(pairs);
+export function* hasTwoSides(table: Table, reading: Reading, pairs: NodePairs): Work<boolean> {
+  const { ids, sources } = pairs;
+  if (reading.kinds) return reading.kinds === 2 && (yield* countEnds(pairs)).loopsByChance > 0;
   if (!ids.every((id) => /^\d+$/.test(id))) return false;
-  const [sent, received] = [0, 1].map(() => new Float64Array(ids.length));
-  let loops = 0;
-  for (let event = 0; event < sources.length; event++) {
-    sent[sources[event]]++;
-    received[targets[event]]++;
-    if (sources[event] === targets[event]) loops++;
-  }
-  const chance =
-    sent.reduce((sum, count, node) => sum + count * received[node], 0) / sources.length;
+  const { sent, received, loops, loopsByChance: chance } = yield* countEnds(pairs);
   if (chance === 0 || chance > CLEARLY * (loops + 1) || loops > CLEARLY * (chance + 1))
     return false;
   const [users, items] = [sent, received].map((counts) => {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { type FileHandle, open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { InputError } from '@driftgraph/core';
+import { createPacer, InputError, type RunOptions } from '@driftgraph/core';
 import { MOST_ROWS } from '../limits.ts';
 import type { Source } from '../options.ts';
 import { peek } from './peek.ts';
@@ -70,6 +70,17 @@ async function* readPieces(file: FileHandle, readsAhead: boolean): Chunks {
   }
 }
 
+/** The last piece is not reported, so a small file is read without a word. */
+async function* withProgress(pieces: Chunks, total: number, options: RunOptions): Chunks {
+  const pace = createPacer(options);
+  let done = 0;
+  for await (const piece of pieces) {
+    if (done > 0 && done < total) await pace({ phase: 'reading', done, total });
+    done += piece.length;
+    yield piece;
+  }
+}
+
 async function* asChunks(pieces: AsyncIterable<unknown>): Chunks {
   for await (const piece of pieces) {
     const bytes = piece instanceof Uint8Array ? piece : Buffer.from(String(piece));
@@ -128,7 +139,11 @@ export async function findParts(folder: string): Promise<string[]> {
   return entries.filter(isPart).sort();
 }
 
-async function withFile<T>(name: string, use: (input: Input) => Promise<T>): Promise<T> {
+async function withFile<T>(
+  name: string,
+  use: (input: Input) => Promise<T>,
+  options: RunOptions,
+): Promise<T> {
   let file: FileHandle | undefined;
   try {
     const about = statSync(name);
@@ -138,7 +153,7 @@ async function withFile<T>(name: string, use: (input: Input) => Promise<T>): Pro
       throw new InputError(`${name} is a folder, with no Parquet parts. Name a file in it.`);
     }
     file = await open(name);
-    const chunks = asChunks(readPieces(file, about.isFile()));
+    const chunks = asChunks(withProgress(readPieces(file, about.isFile()), about.size, options));
     return await use(await identify(chunks, name, about.isFile() ? about.size : undefined));
   } catch (cause) {
     const fault = FILE_FAULTS[(cause as NodeJS.ErrnoException).code ?? ''];
@@ -149,9 +164,13 @@ async function withFile<T>(name: string, use: (input: Input) => Promise<T>): Pro
 }
 
 /** Opens any source, tells its format from its first bytes, and closes it after `use`. */
-export async function withInput<T>(source: Source, use: (input: Input) => Promise<T>): Promise<T> {
-  if (source instanceof URL) return withFile(fileURLToPath(source), use);
-  if (typeof source === 'string' && source !== '-') return withFile(source, use);
+export async function withInput<T>(
+  source: Source,
+  use: (input: Input) => Promise<T>,
+  options: RunOptions = {},
+): Promise<T> {
+  if (source instanceof URL) return withFile(fileURLToPath(source), use, options);
+  if (typeof source === 'string' && source !== '-') return withFile(source, use, options);
   const given = source === '-' ? process.stdin : source instanceof Uint8Array ? [source] : source;
   if (!(Symbol.iterator in Object(given) || Symbol.asyncIterator in Object(given))) {
     throw new InputError('The input must be a path, a stream, or an iterable of records.');

@@ -135,7 +135,9 @@ export function withTable<T>(
   options: TableOptions,
   use: (table: Table) => Promise<T>,
 ): Promise<T> {
-  return withInput(source, async (input) => use(await openTable(input, kind, options))).catch(
-    refuseIfTooLarge,
-  );
+  return withInput(
+    source,
+    async (input) => use(await openTable(input, kind, options)),
+    options,
+  ).catch(refuseIfTooLarge);
 }
