@@ -51,6 +51,7 @@ export const MODEL_OPTIONS: OptionNames<ForecasterOptions & OutputOptions> = {
   facts: true,
   device: true,
   threads: true,
+  onProgress: true,
   signal: true,
 };
 
