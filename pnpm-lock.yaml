@@ -74,6 +74,9 @@ importers:
       '@driftgraph/htne':
         specifier: workspace:^
         version: link:../packages/htne
+      '@driftgraph/report':
+        specifier: workspace:^
+        version: link:../packages/report
       '@driftgraph/runner':
         specifier: workspace:^
         version: link:../packages/runner
