@@ -1,5 +1,6 @@
 // Training with all three losses (d 128, l 3, Q 5), beside PyTorch. Our time includes sampling and
-// building the history index; the peer's does not.
+// building the history index; the peer's does not. Our batches have 512 samples, shuffled in runs of 4
+// from one source, and the peer's have 1,024.
 import { train } from '@driftgraph/backbone';
 import { resolveSettings } from '@driftgraph/backbone/internal';
 import { selectRows } from '@driftgraph/core';
@@ -40,7 +41,9 @@ for (const { name, clusters, epochs } of CASES) {
       batchSize,
       threads,
     });
-    const seconds = await secondsOf(() => train(encoder, graph, { settings, objective, threads }));
+    // A graph keeps its index, so each run gets a fresh view of it.
+    const events = graph.slice(0);
+    const seconds = await secondsOf(() => train(encoder, events, { settings, objective, threads }));
     encoder.dispose?.();
     return (2 * graph.eventCount * epochs) / seconds;
   };
@@ -57,4 +60,6 @@ for (const { name, clusters, epochs } of CASES) {
   console.log(`${name}: samples a second`);
   for (const [key, rate] of Object.entries(rates)) console.log(`  ${key}: ${Math.round(rate)}`);
   console.log(`  ratio: ${(best('ours') / best('PyTorch')).toFixed(1)}`);
+  const unshared = rates['ours, 2 threads, no negatives shared'] / best('PyTorch');
+  console.log(`  ratio with no negatives shared: ${unshared.toFixed(1)}`);
 }

@@ -1,5 +1,5 @@
 import { createPacer, deriveSeed, type RunOptions } from '@driftgraph/core';
-import { perform, quietPause } from '@driftgraph/core/internal';
+import { perform, quietPause, type Work } from '@driftgraph/core/internal';
 import { resolveThreads } from '@driftgraph/kernels';
 import type { Batch, TemporalGraph } from '@driftgraph/temporal-graph';
 import { prepareSampler } from '@driftgraph/temporal-graph/internal';
@@ -12,7 +12,8 @@ import type { TrainingSettings } from './settings.ts';
 /** Losses to minimise along with the backbone's, and the upkeep of their own parameters. */
 export interface Objective {
   readonly terms: readonly LossTerm[];
-  beginEpoch?(): void;
+  /** Long work may go through `perform`, which lets the event loop turn wherever it yields. */
+  beginEpoch?(perform: (work: Work) => Promise<void>): unknown;
   endStep?(batch: Batch, step: Step): void;
 }
 
@@ -64,7 +65,7 @@ export async function train(
     const index = log.steps % batches.perEpoch;
     if (index === 0) {
       if (!events) await encoder.beginEpoch?.();
-      objective?.beginEpoch?.();
+      await objective?.beginEpoch?.((work) => perform(work, quietPause(options.signal)));
       log.losses.push({});
     }
     const epochSeed = deriveSeed(seed, epoch);

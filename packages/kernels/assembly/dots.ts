@@ -122,33 +122,34 @@ export function groupDots(
   for (let group = 0; group < groups; group++) {
     const end = load<i32>(offsets + (usize(group) << 2), 4);
     const vector = rowAddress(vectors, vectorRows, group, rowBytes);
+    const stop = vector + rowBytes;
     for (let j = load<i32>(offsets + (usize(group) << 2)); j < end; j += 3) {
-      const a = rowAddress(table, rows, j, rowBytes);
-      const b = rowAddress(table, rows, min(j + 1, end - 1), rowBytes);
-      const c = rowAddress(table, rows, min(j + 2, end - 1), rowBytes);
+      let a = rowAddress(table, rows, j, rowBytes);
+      let b = rowAddress(table, rows, min(j + 1, end - 1), rowBytes);
+      let c = rowAddress(table, rows, min(j + 2, end - 1), rowBytes);
       let ofA = f32x4.splat(0);
       let ofB = ofA;
       let ofC = ofA;
-      let at: usize = 0;
-      for (; at + 64 <= rowBytes; at += 64) {
-        const v0 = v128.load(vector + at);
-        const v1 = v128.load(vector + at, 16);
-        const v2 = v128.load(vector + at, 32);
-        const v3 = v128.load(vector + at, 48);
-        ofA = f32x4.add(ofA, inline.always(timesSixteen(a + at, v0, v1, v2, v3)));
-        ofB = f32x4.add(ofB, inline.always(timesSixteen(b + at, v0, v1, v2, v3)));
-        ofC = f32x4.add(ofC, inline.always(timesSixteen(c + at, v0, v1, v2, v3)));
+      let from = vector;
+      for (; stop - from >= 64; from += 64, a += 64, b += 64, c += 64) {
+        const v0 = v128.load(from);
+        const v1 = v128.load(from, 16);
+        const v2 = v128.load(from, 32);
+        const v3 = v128.load(from, 48);
+        ofA = f32x4.add(ofA, inline.always(timesSixteen(a, v0, v1, v2, v3)));
+        ofB = f32x4.add(ofB, inline.always(timesSixteen(b, v0, v1, v2, v3)));
+        ofC = f32x4.add(ofC, inline.always(timesSixteen(c, v0, v1, v2, v3)));
       }
-      for (; at + 16 <= rowBytes; at += 16) {
-        const values = v128.load(vector + at);
-        ofA = f32x4.add(ofA, f32x4.mul(values, v128.load(a + at)));
-        ofB = f32x4.add(ofB, f32x4.mul(values, v128.load(b + at)));
-        ofC = f32x4.add(ofC, f32x4.mul(values, v128.load(c + at)));
+      for (; stop - from >= 16; from += 16, a += 16, b += 16, c += 16) {
+        const values = v128.load(from);
+        ofA = f32x4.add(ofA, f32x4.mul(values, v128.load(a)));
+        ofB = f32x4.add(ofB, f32x4.mul(values, v128.load(b)));
+        ofC = f32x4.add(ofC, f32x4.mul(values, v128.load(c)));
       }
       let dots = inline.always(sumLanes(ofA, ofB, ofC, ofC));
-      for (; at < rowBytes; at += 4) {
-        const others = inline.always(gatherLanes(a + at, b + at, c + at, c + at));
-        dots = f32x4.add(dots, f32x4.mul(v128.load32_splat(vector + at), others));
+      for (; from < stop; from += 4, a += 4, b += 4, c += 4) {
+        const others = inline.always(gatherLanes(a, b, c, c));
+        dots = f32x4.add(dots, f32x4.mul(v128.load32_splat(from), others));
       }
       inline.always(storeLanes(out + (usize(j) << 2), dots, min(end - j, 3)));
     }

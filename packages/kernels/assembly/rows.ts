@@ -3,6 +3,22 @@ export function rowAddress(table: usize, list: usize, position: i32, rowBytes: u
   return table + usize(list ? load<i32>(list + (usize(position) << 2)) : position) * rowBytes;
 }
 
+/** The `position`th weight in all lanes, or zeros from `end` on. */
+export function weightAt(weights: usize, position: i32, end: i32): v128 {
+  return f32x4.splat(position < end ? load<f32>(weights + (usize(position) << 2)) : 0);
+}
+
+export function addScaled(base: v128, scale: v128, values: v128): v128 {
+  return f32x4.add(base, f32x4.mul(scale, values));
+}
+
+function addSixteen(to: usize, scale: v128, from: usize): void {
+  v128.store(to, addScaled(v128.load(to), scale, v128.load(from)));
+  v128.store(to, addScaled(v128.load(to, 16), scale, v128.load(from, 16)), 16);
+  v128.store(to, addScaled(v128.load(to, 32), scale, v128.load(from, 32)), 32);
+  v128.store(to, addScaled(v128.load(to, 48), scale, v128.load(from, 48)), 48);
+}
+
 export function addRows(
   out: usize,
   outRows: usize,
@@ -17,23 +33,17 @@ export function addRows(
   for (let i = 0; i < count; i++) {
     const scale = rowScales ? load<f32>(rowScales + (usize(i) << 2)) : commonScale;
     const scales = f32x4.splat(scale);
-    const to = rowAddress(out, outRows, i, rowBytes);
-    const from = rowAddress(table, rows, i, rowBytes);
-    let at: usize = 0;
-    for (; at + 64 <= rowBytes; at += 64) {
-      const a = to + at;
-      const b = from + at;
-      v128.store(a, f32x4.add(v128.load(a), f32x4.mul(scales, v128.load(b))));
-      v128.store(a, f32x4.add(v128.load(a, 16), f32x4.mul(scales, v128.load(b, 16))), 16);
-      v128.store(a, f32x4.add(v128.load(a, 32), f32x4.mul(scales, v128.load(b, 32))), 32);
-      v128.store(a, f32x4.add(v128.load(a, 48), f32x4.mul(scales, v128.load(b, 48))), 48);
+    let to = rowAddress(out, outRows, i, rowBytes);
+    let from = rowAddress(table, rows, i, rowBytes);
+    const stop = to + rowBytes;
+    for (; stop - to >= 128; to += 128, from += 128) {
+      inline.always(addSixteen(to, scales, from));
+      inline.always(addSixteen(to + 64, scales, from + 64));
     }
-    for (; at + 16 <= rowBytes; at += 16) {
-      v128.store(to + at, f32x4.add(v128.load(to + at), f32x4.mul(scales, v128.load(from + at))));
+    for (; stop - to >= 16; to += 16, from += 16) {
+      v128.store(to, addScaled(v128.load(to), scales, v128.load(from)));
     }
-    for (; at < rowBytes; at += 4) {
-      store<f32>(to + at, load<f32>(to + at) + scale * load<f32>(from + at));
-    }
+    for (; to < stop; to += 4, from += 4) store<f32>(to, load<f32>(to) + scale * load<f32>(from));
   }
 }
 

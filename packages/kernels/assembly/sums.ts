@@ -25,10 +25,13 @@ function addWeighted(
     for (let j = first, weight = weights; j < end; j++, weight += 4) {
       const scale = v128.load32_splat(weight);
       const from = rowAddress(table + at, rows, j, rowBytes);
-      s0 = f32x4.add(s0, f32x4.mul(scale, v128.load(from)));
-      s1 = f32x4.add(s1, f32x4.mul(scale, v128.load(from, 16)));
-      s2 = f32x4.add(s2, f32x4.mul(scale, v128.load(from, 32)));
-      s3 = f32x4.add(s3, f32x4.mul(scale, v128.load(from, 48)));
+      // Always true. In one block, V8 would load all eight parts first and run out of registers.
+      if (from) {
+        s0 = f32x4.add(s0, f32x4.mul(scale, v128.load(from)));
+        s1 = f32x4.add(s1, f32x4.mul(scale, v128.load(from, 16)));
+        s2 = f32x4.add(s2, f32x4.mul(scale, v128.load(from, 32)));
+        s3 = f32x4.add(s3, f32x4.mul(scale, v128.load(from, 48)));
+      }
       s4 = f32x4.add(s4, f32x4.mul(scale, v128.load(from, 64)));
       s5 = f32x4.add(s5, f32x4.mul(scale, v128.load(from, 80)));
       s6 = f32x4.add(s6, f32x4.mul(scale, v128.load(from, 96)));

@@ -58,7 +58,7 @@ function createMemory(): WebAssembly.Memory {
 
 export const memory: WebAssembly.Memory = workerSetup?.memory ?? createMemory();
 
-export const wasm = new WebAssembly.Instance(module, { env: { memory } }).exports as Record<
-  PrimitiveName,
-  Primitive
->;
+const instance = new WebAssembly.Instance(module, { env: { memory } });
+
+/** A copy, as the instance's own object is a dictionary that each call would search. */
+export const wasm = { ...instance.exports } as Record<PrimitiveName, Primitive>;

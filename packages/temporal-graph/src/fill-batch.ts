@@ -36,14 +36,15 @@ function fillEvents(
   { from, to }: Stretch,
 ): void {
   const { history, weights, weightScale } = sampler;
-  const { nodes, stride, events } = batch;
+  const { nodes, stride, events, times } = batch;
   for (let sample = from; sample < to; sample++) {
-    events[sample] = history.events[entries[sample]];
-    nodes[sample * stride + SOURCE] = nodeNear(history, entries[sample]);
-    nodes[sample * stride + TARGET] = history.neighbours[entries[sample]];
+    const entry = entries[sample];
+    events[sample] = history.events[entry];
+    nodes[sample * stride + SOURCE] = nodeNear(history, entry);
+    nodes[sample * stride + TARGET] = history.neighbours[entry];
   }
+  for (let sample = from; sample < to; sample++) times[sample] = timeOf(history, entries[sample]);
   for (let sample = from; sample < to; sample++) {
-    batch.times[sample] = timeOf(history, entries[sample]);
     batch.weights[sample] = weights ? weightScale * weights[events[sample]] : 1;
   }
   for (let sample = from; sample < to; sample++) {
@@ -91,19 +92,21 @@ function chooseHistories(
 }
 
 function fillHistories({ history, span }: Sampler, batch: Batch, { from, to }: Stretch): void {
-  const { nodes, stride, historyLength, historyCounts, historyAges } = batch;
-  for (let i = 0; i < historyLength; i++) {
-    const place = stride - historyLength + i;
-    for (let sample = from; sample < to; sample++) {
-      const age = batch.times[sample] - timeOf(history, nodes[sample * stride + place]);
-      historyAges[sample * historyLength + i] = age / span;
+  const { nodes, stride, times, historyLength, historyCounts, historyAges } = batch;
+  const { neighbours } = history;
+  for (let sample = from; sample < to; sample++) {
+    const latest = (sample + 1) * stride - historyLength;
+    const time = times[sample];
+    for (let i = 0; i < historyLength; i++) {
+      const entry = nodes[latest + i];
+      historyAges[sample * historyLength + i] = (time - timeOf(history, entry)) / span;
+      nodes[latest + i] = neighbours[entry];
     }
-    for (let sample = from; sample < to; sample++) {
-      const source = nodes[sample * stride + SOURCE];
-      const neighbour = history.neighbours[nodes[sample * stride + place]];
-      nodes[sample * stride + place] =
-        source + Number(i < historyCounts[sample]) * (neighbour - source);
-    }
+  }
+  for (let sample = from; sample < to; sample++) {
+    const end = (sample + 1) * stride;
+    for (let at = end - historyLength + historyCounts[sample]; at < end; at++)
+      nodes[at] = nodes[sample * stride + SOURCE];
   }
 }
 

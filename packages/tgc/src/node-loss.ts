@@ -17,7 +17,8 @@ import {
 /** The target distribution p: `width` clusters for each node, or −1, and its share in each. */
 export interface Targets {
   readonly width: number;
-  readonly clusters: Int32Array;
+  /** Absent if each node has all clusters, in their order. */
+  readonly clusters?: Int32Array;
   readonly shares: Float32Array;
 }
 
@@ -64,6 +65,9 @@ export interface NodeLossState {
  * (5, 7) KL(p ‖ q) at each sample's source, where q_k ∝ 1 / (1 + ‖z − c_k‖²). q runs over the clusters
  * that the chunk's targets name, so with sparse targets the work does not grow with K.
  */
+/** Lifts ratios near 1 to where `fastLog` is fast. It cancels between the two logarithms. */
+const LIFT = 8;
+
 class NodeLoss implements TermWork {
   readonly #state: NodeLossState;
   readonly #scratch: NodeLossScratch;
@@ -72,7 +76,6 @@ class NodeLoss implements TermWork {
   /** By rival: q before it is normalised, and p, for the source at hand. */
   readonly #kernels: Float64Array;
   readonly #shares: Float64Array;
-  #rivalCount = 0;
 
   constructor(state: NodeLossState, thread: number) {
     this.#state = state;
@@ -94,7 +97,7 @@ class NodeLoss implements TermWork {
     for (let k = 0; k < clusters; k++) centreMix[k] = 0;
     let loss = 0;
     for (let i = 0; i < count; i++)
-      loss += this.#ofSource(i, nodes[i], this.#state.weight * weights[i]);
+      loss += this.#ofSource(i, nodes[i], this.#state.weight * weights[i], clusters);
     for (let k = 0; k < clusters; k++) this.#placeOf[rivals[k]] = -1;
     mixRows(gradients, slots, count, mix, centres, rivals, clusters, width);
     addRows(gradients, slots, table, rows, count, width, ownMix);
@@ -110,8 +113,12 @@ class NodeLoss implements TermWork {
     const { width, clusters, shares } = this.#state.targets;
     const { rivals } = this.#scratch;
     const placeOf = this.#placeOf;
-    readAhead(clusters, nodes, count, width);
     readAhead(shares, nodes, count, width);
+    if (!clusters) {
+      for (let cluster = 0; cluster < width; cluster++) rivals[cluster] = cluster;
+      return width;
+    }
+    readAhead(clusters, nodes, count, width);
     let found = 0;
     for (let i = 0; i < count; i++) {
       for (let slot = nodes[i] * width, end = slot + width; slot < end; slot++) {
@@ -121,17 +128,15 @@ class NodeLoss implements TermWork {
         rivals[found++] = cluster;
       }
     }
-    this.#rivalCount = found;
     return found;
   }
 
   /** Returns the `i`th source's loss, and fills its row of `mix`. */
-  #ofSource(i: number, node: number, scale: number): number {
-    const { targets } = this.#state;
+  #ofSource(i: number, node: number, scale: number, clusters: number): number {
+    const { width, clusters: named, shares: targets } = this.#state.targets;
     const { dots, squares, centreSquares, mix, ownMix, centreMix } = this.#scratch;
     const kernels = this.#kernels;
     const shares = this.#shares;
-    const clusters = this.#rivalCount;
     const square = squares[i];
     let total = 0;
     for (let k = 0; k < clusters; k++) {
@@ -142,13 +147,13 @@ class NodeLoss implements TermWork {
     }
     let mass = 0;
     let divergence = 0;
-    for (let slot = node * targets.width, end = slot + targets.width; slot < end; slot++) {
-      const share = targets.shares[slot];
+    for (let slot = 0; slot < width; slot++) {
+      const share = targets[node * width + slot];
       if (!(share > 0)) continue;
-      const k = this.#placeOf[targets.clusters[slot]];
+      const k = named ? this.#placeOf[named[node * width + slot]] : slot;
       shares[k] = share;
       mass += share;
-      divergence += share * fastLog((share * total) / kernels[k]);
+      divergence += share * fastLog((LIFT * share * total) / kernels[k]);
     }
     const massPerKernel = mass / total;
     let pulls = 0;
@@ -159,7 +164,7 @@ class NodeLoss implements TermWork {
       pulls += pull;
     }
     ownMix[i] = pulls;
-    return scale * (divergence - (mass > 0 ? mass * fastLog(mass) : 0));
+    return scale * (divergence - (mass > 0 ? mass * fastLog(LIFT * mass) : 0));
   }
 }
 

@@ -3,6 +3,7 @@ import { countChunks } from '@driftgraph/backbone/internal';
 import type { Posteriors } from '@driftgraph/clustering';
 import { SLOTS } from '@driftgraph/clustering/internal';
 import type { Matrix, State } from '@driftgraph/core';
+import { atOnce, type Work } from '@driftgraph/core/internal';
 import { type AdamState, Arena, adamRows, addRows, clear } from '@driftgraph/kernels/internal';
 import type { Batch } from '@driftgraph/temporal-graph';
 import { batchLoss } from './batch-loss.ts';
@@ -37,9 +38,7 @@ function targetsOf(
     };
   }
   const width = centres.rows;
-  const clusters = arena.int32(nodeWeight > 0 ? start.rows * width : 0);
-  for (let slot = 0; slot < clusters.length; slot++) clusters[slot] = slot % width;
-  return { width, clusters, shares: arena.float32(clusters.length) };
+  return { width, shares: arena.float32(nodeWeight > 0 ? start.rows * width : 0) };
 }
 
 /** TGC's two losses and their trained centres, for any backbone's training loop. */
@@ -95,8 +94,8 @@ export class ClusteringObjective implements Objective, Disposable {
     this.restore = state.restore;
   }
 
-  beginEpoch(): void {
-    if (this.#trainsCentres) fillTargets(this.#targets, this.#start, this.centres);
+  beginEpoch(perform: (work: Work) => unknown = atOnce): unknown {
+    return this.#trainsCentres && perform(fillTargets(this.#targets, this.#start, this.centres));
   }
 
   endStep(batch: Batch, { learningRate }: Pick<Step, 'learningRate'>): void {

@@ -9,7 +9,7 @@ import {
   setShare,
 } from '@driftgraph/clustering/internal';
 import type { Matrix, RunOptions } from '@driftgraph/core';
-import { atOnce } from '@driftgraph/core/internal';
+import { atOnce, perform, quietPause } from '@driftgraph/core/internal';
 import { staticGraph, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { visitSoftAssignments } from './target-distribution.ts';
 
@@ -25,11 +25,12 @@ export async function groupAsPrinted(
   const partition = numberBySize(assignments);
   const names = parentsOf({ labels: assignments, count }, partition).labels;
   const posteriors = certainPosteriors(partition.labels);
-  visitSoftAssignments(embeddings, centres, (node, q) => {
+  const sharing = visitSoftAssignments(embeddings, centres, (node, q) => {
     const own = assignments[node];
     setShare(posteriors, node, names[own], q[own]);
     for (let k = 0; k < count; k++) if (k !== own) addShare(posteriors, node, names[k], q[k]);
   });
+  await perform(sharing, quietPause(run.signal));
   const levels = atOnce(describeLevels(staticGraph(graph), [partition]));
   return communitiesOf({ ...found, levels, level: 0, posteriors, savesMost: false });
 }
