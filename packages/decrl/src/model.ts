@@ -32,6 +32,8 @@ import type { Facts } from '@driftgraph/temporal-graph';
 import { type DeviceOptions, tf, useDevice } from '@driftgraph/tensor';
 import type { Census } from './census.ts';
 import { toMatrix } from './encoder/layers.ts';
+import type { Encode } from './head.ts';
+import { keptVectors } from './kept-vectors.ts';
 import { activeAt, clusterKeeper, type SnapshotMemberships } from './memberships.ts';
 import { Network } from './network.ts';
 import { presetOf } from './presets.ts';
@@ -83,6 +85,7 @@ export class DecrlModel {
   readonly #parts: Parts;
   #builtTimeline?: Timeline;
   #answerer?: Answerer;
+  #latestVectors?: Encode;
 
   /** `fitDecrl` and `loadDecrl` make models. */
   constructor(parts: Parts) {
@@ -104,7 +107,12 @@ export class DecrlModel {
     if (!this.#parts.speaks) return this.#answerer.answer(question);
     await useDevice(options.device, { threads: options.threads });
     const refine: Refine = (queries, rankings) => {
-      using network = this.#load();
+      this.#latestVectors ??= keptVectors(
+        () => this.#load(),
+        this.snapshotCount,
+        this.facts.entityCount,
+      );
+      using network = this.#load(this.#latestVectors);
       return network.refine(queries, rankings);
     };
     return this.#answerer.answer(question, { [this.settings.task]: refine });
@@ -199,8 +207,8 @@ export class DecrlModel {
     return this.#load();
   }
 
-  #load(): Network {
-    const network = new Network(this.#timeline, this.#parts.census, this.settings);
+  #load(vectors?: Encode): Network {
+    const network = new Network(this.#timeline, this.#parts.census, this.settings, { vectors });
     network.load(this.#parts.weights);
     return network;
   }

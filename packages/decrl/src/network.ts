@@ -23,10 +23,12 @@ import { presetOf } from './presets.ts';
 import type { Settings } from './settings.ts';
 import { answerColumns, corrected, tabulate } from './shortlists.ts';
 
-/** What a network that is to be trained starts from. Any other must `load` its weights. */
 interface Start {
+  /** What a network that is to be trained starts from. Any other must `load` its weights. */
   readonly seed?: number;
   readonly start?: Matrix;
+  /** Stands in for the encoder, whose weights are then not loaded. */
+  readonly vectors?: Encode;
 }
 
 /** DECRL as a function of its weights, on the device in use. */
@@ -37,10 +39,16 @@ export class Network implements Disposable {
   readonly #settings: Settings;
   readonly #corrects: boolean;
   readonly #head: Head;
-  readonly #encoder: ReturnType<typeof createEncoder>;
+  readonly #vectors?: Encode;
+  readonly #encoder?: ReturnType<typeof createEncoder>;
   readonly #originsAt?: ReturnType<typeof originsFrom>;
 
-  constructor(timeline: Timeline, census: Census, settings: Settings, { seed, start }: Start = {}) {
+  constructor(
+    timeline: Timeline,
+    census: Census,
+    settings: Settings,
+    { seed, start, vectors }: Start = {},
+  ) {
     if (settings.without.includes('decrl')) {
       throw new InputError(
         'This model was trained without decrl: it has no embeddings or clusters.',
@@ -54,13 +62,12 @@ export class Network implements Disposable {
     this.#census = census;
     this.#settings = settings;
     this.#corrects = corrects;
-    this.#encoder = createEncoder(
-      parameters,
-      settings,
-      census,
-      start ?? createMatrix(nodeCount, settings.dimensions),
-    );
-    this.#originsAt = placesEntities ? originsFrom(timeline, census.degrees) : undefined;
+    this.#vectors = vectors;
+    if (!vectors) {
+      const table = start ?? createMatrix(nodeCount, settings.dimensions);
+      this.#encoder = createEncoder(parameters, settings, census, table);
+      this.#originsAt = placesEntities ? originsFrom(timeline, census.degrees) : undefined;
+    }
     if (corrects) this.#head = analogueHead(parameters, timeline, settings.task);
     else if (settings.task === 'relation')
       this.#head = paperRelationHead(parameters, census, settings);
@@ -69,6 +76,10 @@ export class Network implements Disposable {
 
   /** Takes trained weights, and gives the entities that training did not see their start. */
   load(weights: State): void {
+    if (!this.#encoder) {
+      this.parameters.restore(weights);
+      return;
+    }
     const { degrees } = this.#census;
     const trained = createMatrix(degrees.length, this.#settings.dimensions, weights.entities);
     const entities = withNewcomers(trained, degrees, this.#timeline.graph.nodeCount).data;
@@ -77,6 +88,7 @@ export class Network implements Disposable {
 
   /** DECRL's vectors for `snapshot`, from those before it. The entities must all differ. */
   encode(snapshot: number, entities: ArrayLike<number>, likeness: Likeness = 'conduct'): Encoding {
+    if (!this.#encoder) throw new Error('This network was given its vectors, and has no encoder.');
     const window = planWindow(this.#timeline, snapshot, entities, this.#settings);
     return this.#encoder(window, this.#originsAt?.(snapshot, window.entities, likeness));
   }
@@ -137,7 +149,7 @@ export class Network implements Disposable {
         : (x) => dropout(x, this.#settings.dropout, deriveSeed(seed, masks++));
     let encoding: Encoding | undefined;
     const encode: Encode = (wanted) => {
-      encoding = this.encode(queries.snapshot, wanted.items);
+      encoding = this.#vectors?.(wanted) ?? this.encode(queries.snapshot, wanted.items);
       return encoding;
     };
     const logits = this.#head(queries, encode, drop);

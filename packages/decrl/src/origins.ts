@@ -20,7 +20,7 @@ const TRUSTED_DEGREE = 10;
 const MOST_EVENTS = 64;
 const MOST_READ = 16_384;
 
-/** A model opens a network for each question, so the index is kept with its timeline. */
+/** A model opens many networks, so the index is kept with its timeline. */
 const indexes = new WeakMap<Timeline, HistoryIndex>();
 
 /** Moves the rows of E0 to the training entities' positions in the graph. */
