@@ -10,6 +10,7 @@ import { REPORT_FILE, renderPage } from '../reports.ts';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, MODEL_FILE } from '../run-folder.ts';
 import { tableInPieces } from '../table-pieces.ts';
+import { type EpochSummary, NO_EPOCH_NOTE, summariseEpochs } from './epoch-summary.ts';
 import type { ForecastOptions } from './options.ts';
 import { forecastReport } from './report.ts';
 import { encodeForecaster, timeWriter } from './saved-forecaster.ts';
@@ -18,7 +19,8 @@ const COMMAND = 'forecast train';
 const RANKS_FILE = 'ranks.csv';
 
 export interface FactsSummary
-  extends Pick<Settings, 'task' | 'preset'>,
+  extends EpochSummary,
+    Pick<Settings, 'task' | 'preset'>,
     Pick<
       DecrlFit,
       'valid' | 'test' | 'baseline' | 'snapshots' | 'bestEpoch' | 'device' | 'calibration'
@@ -27,9 +29,6 @@ export interface FactsSummary
   relations: number;
   facts: number;
   every?: number;
-  epochs: number;
-  /** Of training, without validation. */
-  secondsPerEpoch: number;
   /** By phase, and the `total`. */
   seconds: Record<string, number>;
 }
@@ -80,7 +79,7 @@ function notesOn(
       model.every !== undefined &&
       `The times are too fine to be snapshots, so each snapshot is ${model.every} long (seconds, for dates). Pass --every to choose.`,
     !test && 'There is no test file, so only validation is scored.',
-    bestEpoch === 0 && 'No epoch beat counting on validation, so this model answers by counts.',
+    bestEpoch === 0 && NO_EPOCH_NOTE,
     losesToCounts && 'This model does worse than counting on validation.',
   ].filter((note) => note !== false);
 }
@@ -140,8 +139,7 @@ export async function trainOnFacts(
     facts: facts.factCount,
     every: model.every,
     ...scores,
-    epochs: epochs.length,
-    secondsPerEpoch: epochs.reduce((sum, epoch) => sum + epoch.seconds / epochs.length, 0),
+    ...summariseEpochs(epochs),
     seconds: stopwatch.seconds,
   });
   if (folder) {

@@ -6,18 +6,16 @@ import { FILE_OPTIONS } from '../option-names.ts';
 import { REPORT_FILE, renderPage } from '../reports.ts';
 import type { RunContext } from '../run-context.ts';
 import { claimRunFolder, MODEL_FILE } from '../run-folder.ts';
+import { type EpochSummary, NO_EPOCH_NOTE, summariseEpochs } from './epoch-summary.ts';
 import type { ForecastOptions } from './options.ts';
 import { forecastReport } from './report.ts';
 import { encodeForecaster } from './saved-forecaster.ts';
 
-export interface LogSummary extends Omit<ForecasterFit, 'model' | 'epochs'> {
+export interface LogSummary extends EpochSummary, Omit<ForecasterFit, 'model' | 'epochs'> {
   nodes: number;
   events: number;
   /** The length of the periods that forecasts look ahead by. */
   every: number;
-  epochs: number;
-  /** Of training, without validation. */
-  secondsPerEpoch: number;
   /** By phase, and the `total`. */
   seconds: Record<string, number>;
 }
@@ -66,15 +64,14 @@ export async function trainOnLog(
   );
   const { model, epochs, ...scores } = fit;
   if (fit.bestEpoch === 0) {
-    context.onNote?.('No epoch beat counting on validation, so this model answers by counts.');
+    context.onNote?.(NO_EPOCH_NOTE);
   }
   const results = (): LogSummary => ({
     nodes: graph.nodeCount,
     events: graph.eventCount,
     every: model.log?.period as number,
     ...scores,
-    epochs: epochs.length,
-    secondsPerEpoch: epochs.reduce((sum, epoch) => sum + epoch.seconds / epochs.length, 0),
+    ...summariseEpochs(epochs),
     seconds: stopwatch.seconds,
   });
   if (folder) {
