@@ -1,4 +1,4 @@
-type Column = Int8Array | Int32Array | Float32Array;
+type Column = Int8Array | Int32Array | Float32Array | Float64Array;
 
 /** `array`, or a longer copy of it that has room for `length` values. */
 export function withRoom<T extends Column>(array: T, length: number): T {

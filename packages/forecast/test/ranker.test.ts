@@ -1,6 +1,7 @@
 import { Random } from '@driftgraph/core';
 import { Lists, listLoss, Ranker } from '@driftgraph/forecast/internal';
 import { expect, test } from 'vitest';
+import { SparseVector } from '../src/features/sparse-vector.ts';
 
 test('the gradient agrees with finite differences', () => {
   const random = new Random(3);
@@ -22,7 +23,7 @@ test('the gradient agrees with finite differences', () => {
     queryMeasures: measures,
     candidateMeasures: measures,
   };
-  const ranker = new Ranker(shape, state, random);
+  const ranker = new Ranker(shape, state, { random });
   const { values, gradient } = ranker.all;
   values.set(values.map(() => 0.5 * random.normal()));
   const loss = () => listLoss(lists, ranker.score(lists), 0.2);
@@ -40,4 +41,16 @@ test('the gradient agrees with finite differences', () => {
   expect(gradient.filter((slope) => Math.abs(slope) > 0.02).length).toBeGreaterThan(40);
   expect(Math.max(...errors)).toBeLessThan(2e-3);
   ranker[Symbol.dispose]();
+});
+
+test('a sparse vector lists its greatest values first, and equals in the order that they came', () => {
+  const random = new Random(2);
+  for (let trial = 0; trial < 200; trial++) {
+    const vector = new SparseVector(500);
+    const items = random.shuffle([...Array(500).keys()]).slice(0, random.below(300));
+    for (const item of items) vector.add(item, random.below(4) * 0.99 ** random.below(trial * 10));
+    const count = random.below(80);
+    const sorted = items.toSorted((a, b) => vector.values[b] - vector.values[a]);
+    expect(vector.top(count)).toEqual(sorted.slice(0, count));
+  }
 });

@@ -50,7 +50,7 @@ export async function fitHazards(
   const training = batches.filter(({ queries }) => queries.count > 0);
   const quietly = (progress: Progress) => pace({ ...progress, phase: 'chances' });
   const examples = { shape: HAZARD_SHAPE, training, validation: [] };
-  return { ranker: (await trainRanker(examples, FOR_HAZARDS, seed, quietly)).state, spans };
+  return { ranker: (await trainRanker(examples, FOR_HAZARDS, { seed }, quietly)).state, spans };
 }
 
 /** How the chances of happening within one period compare with what happened. */

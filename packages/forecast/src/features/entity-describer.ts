@@ -102,19 +102,21 @@ export class EntityDescriber implements Describer {
     const add = (entity: number, merit: number) => {
       if (history.canBeObject(entity, relation)) merits.add(entity, merit);
     };
-    for (const entity of objects.items) add(entity, objects.values[entity]);
-    for (const entity of partners.items)
-      add(entity, partners.values[entity] / this.#weights.subject);
-    [friends, namesakes, ...echoes].forEach(({ items, values }, walk) => {
-      for (const entity of items)
-        if (entity !== subject) add(entity, OF_WALKS[walk] * values[entity]);
+    const addAll = ({ items, values, size }: SparseVector, divisor: number, except = UNSEEN) => {
+      for (let at = 0; at < size; at++)
+        if (items[at] !== except) add(items[at], values[items[at]] / divisor);
+    };
+    addAll(objects, 1);
+    addAll(partners, this.#weights.subject);
+    [friends, namesakes, ...echoes].forEach((ends, walk) => {
+      addAll(ends, 1 / OF_WALKS[walk], subject);
     });
     const popular = history.chiefs.subjects;
     for (let at = popular.open(inverse); at < popular.end; at++) {
       add(popular.items[at], OF_RELATION * popular.shares[at]);
     }
     const wanted = count + current;
-    for (let at = this.seen.length - 1; at >= 0 && merits.items.length < wanted; at--) {
+    for (let at = this.seen.length - 1; at >= 0 && merits.size < wanted; at--) {
       add(this.seen[at], 0);
     }
     return merits.top(wanted);
@@ -122,7 +124,7 @@ export class EntityDescriber implements Describer {
 
   /** The baseline's chance of a candidate, whose role as an object is given. */
   #chanceOf(entity: number, asObject: number): number {
-    const total = this.#weights.role + Math.sign(this.#near.partners.items.length) + OF_RELATION;
+    const total = this.#weights.role + Math.sign(this.#near.partners.size) + OF_RELATION;
     const share = entity === UNSEEN ? 0 : this.#baselineOf(entity, asObject) / total;
     return (1 - EVEN) * share + EVEN / (this.seen.length + this.unseen);
   }
@@ -147,9 +149,8 @@ export class EntityDescriber implements Describer {
     }
     all.set(values);
     const { objects, partners } = this.#near;
-    for (const entity of objects.items) all[entity] += objects.values[entity];
-    for (const entity of partners.items)
-      all[entity] += partners.values[entity] / this.#weights.subject;
+    objects.addTo(all);
+    partners.addTo(all, this.#weights.subject);
     return all;
   }
 
@@ -173,7 +174,7 @@ export class EntityDescriber implements Describer {
     }
     row.magnitude((4 * (time - history.nextTime + survey.gap)) / survey.gap);
     row.magnitude(this.#near.current);
-    row.magnitude(this.#near.objects.items.length);
+    row.magnitude(this.#near.objects.size);
     row.magnitude(this.unseen);
     row.token(relation, 1);
     describeName(row, history, subject, 2 * history.relationCount);

@@ -87,9 +87,15 @@ export class Neighbourhood {
     this.#echo(namesakes, subject, relation, ofNamesakes);
   }
 
-  #echo({ items, values }: SparseVector, subject: number, relation: number, out: SparseVector) {
+  #echo(
+    { items, values, size }: SparseVector,
+    subject: number,
+    relation: number,
+    out: SparseVector,
+  ) {
     const { chiefs, roles } = this.#history;
-    for (const peer of items) {
+    for (let at = 0; at < size; at++) {
+      const peer = items[at];
       if (peer === subject || values[peer] < LEAST_CHANCE) continue;
       spread(chiefs.objects, roles.find(peer, relation), values[peer], out);
     }

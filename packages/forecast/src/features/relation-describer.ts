@@ -63,13 +63,7 @@ export class RelationDescriber implements Describer {
     const history = this.#history;
     const { ties, triples, triplesOfTie, tallies, step } = history;
     const tie = ties.find(subject, object);
-    Object.assign(this.#query, {
-      subject,
-      object,
-      tie,
-
-      time,
-    });
+    Object.assign(this.#query, { subject, object, tie, time });
     const [ofPair, ofSubject, ofObject] = this.#profiles.map((profile) => profile.clear());
     for (let triple = triplesOfTie.first(tie); triple >= 0; triple = triplesOfTie.next(triple)) {
       ofPair.add(triples.right(triple), tallies.triples.weight(triple, step));
@@ -128,8 +122,9 @@ export class RelationDescriber implements Describer {
 
     const directed = this.seen.length;
     const totals = [tallies.ties.weight(tie, step), 1, 1];
-    this.#profiles.forEach(({ items, values }, channel) => {
-      for (const relation of items) {
+    this.#profiles.forEach(({ items, values, size }, channel) => {
+      for (let at = 0; at < size; at++) {
+        const relation = items[at];
         const share = values[relation] / totals[channel];
         if (share >= LEAST_SHARE) row.token(channel * directed + relation, Math.sqrt(share));
       }

@@ -7,7 +7,7 @@ interface Source {
   readonly tally: Tally;
   /** An entry's place in the tally, if that is not its own number. */
   readonly thingOf?: (entry: number) => number;
-  readonly itemOf: (entry: number) => number;
+  readonly itemOf: (thing: number) => number;
 }
 
 /**
@@ -24,7 +24,9 @@ export class Chiefs {
   end = 0;
   readonly #source: Source;
   readonly #width: number;
-  readonly #depth: number;
+  /** Room for the entries that are read of one group. */
+  readonly #things: Int32Array;
+  readonly #weights: Float64Array;
   /** For each group: 1 if its items are up to date, and where they start and end. */
   #kept = new Int32Array(3072);
   #used = 1;
@@ -32,7 +34,8 @@ export class Chiefs {
   constructor(source: Source, width: number, depth: number) {
     this.#source = source;
     this.#width = width;
-    this.#depth = depth;
+    this.#things = new Int32Array(depth);
+    this.#weights = new Float64Array(depth);
   }
 
   /** Call when one of the group's entries has an event. */
@@ -63,27 +66,30 @@ export class Chiefs {
   #choose(group: number, start: number): number {
     const { lists, tally, thingOf, itemOf } = this.#source;
     const { items, shares } = this;
-    const latest = lists.first(group);
-    if (latest < 0) return start;
-    const step = tally.last(thingOf ? thingOf(latest) : latest) + 1;
+    const [things, weights] = [this.#things, this.#weights];
+    const count = lists.take(group, things, 0, things.length);
+    if (count === 0) return start;
+    for (let at = 0; thingOf && at < count; at++) things[at] = thingOf(things[at]);
+    tally.weighAll(things, 0, count, tally.last(things[0]) + 1, weights);
     const limit = start + this.#width;
     let end = start;
     let total = 0;
-    for (let entry = latest, read = 0; entry >= 0 && read < this.#depth; read++) {
-      const weight = tally.weight(thingOf ? thingOf(entry) : entry, step);
+    for (let read = 0; read < count; read++) {
+      const weight = weights[read];
       total += weight;
-      if (end < limit || weight > shares[end - 1]) {
-        let at = end < limit ? end++ : end - 1;
-        for (; at > start && shares[at - 1] < weight; at--) {
-          shares[at] = shares[at - 1];
-          items[at] = items[at - 1];
-        }
-        shares[at] = weight;
-        items[at] = itemOf(entry);
+      if (end === limit && weight <= shares[end - 1]) continue;
+      let at = end < limit ? end++ : end - 1;
+      for (; at > start && shares[at - 1] < weight; at--) {
+        shares[at] = shares[at - 1];
+        items[at] = items[at - 1];
       }
-      entry = lists.next(entry);
+      shares[at] = weight;
+      items[at] = things[read];
     }
-    for (let at = start; at < end; at++) shares[at] /= total;
+    for (let at = start; at < end; at++) {
+      items[at] = itemOf(items[at]);
+      shares[at] /= total;
+    }
     return end;
   }
 }

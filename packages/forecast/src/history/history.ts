@@ -97,7 +97,6 @@ export class History {
       triples: tally(),
     };
     const { tallies, ties, roles, depth } = this;
-    const bearerOf = (entry: number) => this.words.bearers[entry];
     const sources = {
       partners: {
         lists: this.tiesOfEntity,
@@ -117,8 +116,8 @@ export class History {
       bearers: {
         lists: this.#bearersOfWord,
         tally: tallies.entities,
-        thingOf: bearerOf,
-        itemOf: bearerOf,
+        thingOf: (entry: number) => this.words.bearers[entry],
+        itemOf: (entity: number) => entity,
       },
     };
     this.chiefs = {

@@ -10,7 +10,7 @@ import type { Tally } from './tally.ts';
  */
 export class Latest {
   items: Int32Array = new Int32Array(1024);
-  weights: Float32Array = new Float32Array(1024);
+  weights: Float64Array = new Float64Array(1024);
   /** For the group that was last opened: where its items end, and how many are of the last step. */
   end = 0;
   current = 0;
@@ -50,17 +50,19 @@ export class Latest {
 
   #read(group: number, step: number) {
     const [lists, tally, start] = [this.#lists, this.#tally, this.#used];
-    let [end, current] = [start, 0];
-    for (let entry = lists.first(group); entry >= 0; entry = lists.next(entry)) {
-      if (end - start >= this.#limitOf(current)) break;
-      if (end === this.items.length) {
-        this.items = withRoom(this.items, end + 1);
-        this.weights = withRoom(this.weights, end + 1);
-      }
-      if (tally.last(entry) === step - 1) current++;
-      this.items[end] = this.#itemOf(entry);
-      this.weights[end++] = tally.weight(entry, step);
+    let current = 0;
+    for (let entry = lists.first(group); entry >= 0; entry = lists.next(entry), current++) {
+      if (tally.last(entry) !== step - 1 || current >= this.#limitOf(current)) break;
     }
+    const limit = start + this.#limitOf(current);
+    if (limit > this.items.length) {
+      this.items = withRoom(this.items, limit);
+      this.weights = withRoom(this.weights, limit);
+    }
+    const { items } = this;
+    const end = lists.take(group, items, start, limit);
+    tally.weighAll(items, start, end, step, this.weights);
+    for (let at = start; at < end; at++) items[at] = this.#itemOf(items[at]);
     this.#used = end;
     this.#kept.set(group, { start, end, current });
     return { start, end, current };

@@ -18,6 +18,14 @@ export class RecentLists {
     return this.#links[2 * entry] - 1;
   }
 
+  /** Writes the group's latest entries into `out` from `start` on, to `end` at most. Returns their end. */
+  take(group: number, out: Int32Array, start: number, end: number): number {
+    let at = start;
+    for (let entry = this.first(group); entry >= 0 && at < end; entry = this.next(entry))
+      out[at++] = entry;
+    return at;
+  }
+
   /** Puts the entry at the front of its group. */
   touch(group: number, entry: number): void {
     if (group >= this.#heads.length) this.#heads = withRoom(this.#heads, group + 1);

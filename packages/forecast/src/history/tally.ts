@@ -87,6 +87,15 @@ export class Tally {
     }
     return sum;
   }
+
+  /** out[i] = weight(things[i], step), for i from `start` to `end` − 1. */
+  weighAll(things: Int32Array, start: number, end: number, step: number, out: Float64Array): void {
+    // The records are scattered. In a loop that only touches both ends of each, the cache misses overlap.
+    for (let i = start; i < end; i++) {
+      out[i] = this.#steps[things[i] * STRIDE] ^ this.#steps[things[i] * STRIDE + LAST];
+    }
+    for (let i = start; i < end; i++) out[i] = this.weight(things[i], step);
+  }
 }
 
 /** Room for what `Tally.read` gives. */

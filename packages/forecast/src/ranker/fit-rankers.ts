@@ -1,4 +1,5 @@
 import { createPacer, deriveSeed, type RunOptions } from '@driftgraph/core';
+import { resolveThreads } from '@driftgraph/kernels/internal';
 import { Activity, fitActivity } from '../history/activity.ts';
 import type { History } from '../history/history.ts';
 import type { Task } from '../queries.ts';
@@ -72,7 +73,8 @@ export async function fitRankers(
       training: training.batches,
       validation: validation.batches,
     };
-    rankers[task] = await trainRanker(examples, course, deriveSeed(seed, 3), pace);
+    const run = { seed: deriveSeed(seed, 3), threads: resolveThreads(plan.threads) };
+    rankers[task] = await trainRanker(examples, course, run, pace);
   }
   return { rankers, activity: fitActivity(samples) };
 }

@@ -12,7 +12,7 @@ const whole = (data: Float32Array, length: number) => ({
   offset: 0,
   steps: [1],
 });
-/** A batch fits in one core's cache, and is too small to share. */
+/** Only a batch's products are worth sharing among threads. */
 const ALONE = { threads: 1 };
 
 export function rectify(values: Float32Array, length: number): void {
@@ -31,11 +31,13 @@ export class Dense {
   readonly #block: Block;
   readonly #inputs: number;
   readonly #outputs: number;
+  readonly #threads: number;
 
-  constructor(block: Block, inputs: number, outputs: number) {
+  constructor(block: Block, inputs: number, outputs: number, threads: number) {
     this.#block = block;
     this.#inputs = inputs;
     this.#outputs = outputs;
+    this.#threads = threads;
   }
 
   randomise(random: Random): void {
@@ -48,14 +50,20 @@ export class Dense {
     const { values } = this.#block;
     const [inner, columns] = [this.#inputs, this.#outputs];
     const bias = values.subarray(inner * columns);
-    multiply(out, input, values, { rows, inner, columns, bias, threads: 1 });
+    multiply(out, input, values, { rows, inner, columns, bias, threads: this.#threads });
   }
 
   /** Sets the layer's own gradient. `zeros` has a 0 for each row. */
   learn(input: Float32Array, outGradient: Float32Array, rows: number, zeros: Int32Array): void {
     const { gradient } = this.#block;
     const [inputs, columns] = [this.#inputs, this.#outputs];
-    const product = { rows: inputs, inner: rows, columns, transposeLeft: true, threads: 1 };
+    const product = {
+      rows: inputs,
+      inner: rows,
+      columns,
+      transposeLeft: true,
+      threads: this.#threads,
+    };
     multiply(gradient, input, outGradient, product);
     const bias = gradient.subarray(inputs * columns);
     clear(bias);
@@ -65,7 +73,7 @@ export class Dense {
   /** Adds to the gradient of the input. */
   back(inputGradient: Float32Array, outGradient: Float32Array, rows: number): void {
     const shape = { rows, inner: this.#outputs, columns: this.#inputs };
-    const product = { ...shape, transposeRight: true, add: true, threads: 1 };
+    const product = { ...shape, transposeRight: true, add: true, threads: this.#threads };
     multiply(inputGradient, outGradient, this.#block.values, product);
   }
 }

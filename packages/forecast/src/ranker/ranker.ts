@@ -65,7 +65,11 @@ export class Ranker implements Disposable {
   #scratch?: ReturnType<typeof createScratch>;
 
   /** With `random`, it starts afresh and can learn. */
-  constructor(shape: Shape, state: RankerState, random?: Random) {
+  constructor(
+    shape: Shape,
+    state: RankerState,
+    { random, threads = 1 }: { random?: Random; threads?: number } = {},
+  ) {
     const [query, first, second] = state.widths;
     this.#state = state;
     this.#widths = { query, first, second };
@@ -97,7 +101,9 @@ export class Ranker implements Disposable {
         gradient: all.gradient.subarray(end - length, end),
       };
     });
-    const dense = layers.map(([inputs, outputs], at) => new Dense(blocks[at], inputs, outputs));
+    const dense = layers.map(
+      ([inputs, outputs], at) => new Dense(blocks[at], inputs, outputs, threads),
+    );
     this.all = all;
     this.#dense = { query: dense[0], shift: dense[1], first: dense[2], second: dense[3] };
     this.#readers = dense.slice(4);

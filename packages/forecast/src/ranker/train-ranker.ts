@@ -98,7 +98,7 @@ export function listMrr(ranker: Ranker, batches: readonly Lists[]): number {
 export async function trainRanker(
   { shape, training, validation }: Examples,
   recipe: Recipe,
-  seed: number,
+  { seed, threads }: { seed: number; threads?: number },
   pace: (progress: Progress) => Promise<void>,
 ): Promise<TrainedRanker> {
   const { query, first, second } = recipe.widths;
@@ -117,7 +117,7 @@ export async function trainRanker(
     ),
   };
   using arena = new Arena();
-  using ranker = new Ranker(shape, blank, random);
+  using ranker = new Ranker(shape, blank, { random, threads });
   const { values, gradient } = ranker.all;
   const adam = {
     values,
