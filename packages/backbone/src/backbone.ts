@@ -67,6 +67,11 @@ export interface Encoder {
   /** A copy of all state: parameters, optimiser, memory and neighbours. */
   save(): MaybePromise<State>;
   /**
+   * As `save`, less the rows that `embeddings` gives, for an encoder that can go on from those as
+   * its start. A finished model then holds one table in place of three.
+   */
+  saveBesideRows?(): MaybePromise<State>;
+  /**
    * Takes back what `save` gave. This is also how a model grows: the state may come from a graph
    * with fewer nodes, and the nodes added at the end then stay as they were created.
    */

@@ -9,6 +9,7 @@ import {
   RUN_OPTIONS,
   type RunOptions,
 } from '@driftgraph/core';
+import { inSlabs, perform, quietPause } from '@driftgraph/core/internal';
 import { resolveThreads } from '@driftgraph/kernels';
 import { asGraph, type GraphInput, type TemporalGraph } from '@driftgraph/temporal-graph';
 import type { Encoder, Preset } from './backbone.ts';
@@ -64,19 +65,27 @@ export function checkStart(graph: TemporalGraph, start: Matrix): Matrix {
 }
 
 /** A copy of the encoder's embeddings, checked, as a last step can diverge with no loss to show it. */
-export async function finalEmbeddings(encoder: Encoder, start: Matrix): Promise<Matrix> {
-  const { rows, columns, data } = await encoder.embeddings();
+export async function finalEmbeddings(
+  encoder: Encoder,
+  start: Matrix,
+  into: Matrix = createMatrix(start.rows, start.columns),
+): Promise<Matrix> {
+  const embeddings = await encoder.embeddings();
+  const { rows, columns } = embeddings;
   if (rows !== start.rows || columns !== start.columns) {
     throw new Error(
       `The backbone's embeddings are ${rows} × ${columns}, not ${start.rows} × ${start.columns} as its start is.`,
     );
   }
-  for (let i = 0; i < data.length; i++) {
-    if (!Number.isFinite(data[i])) {
+  const copy = inSlabs(embeddings, ({ data }, first) => {
+    for (let i = 0; i < data.length; i++) {
+      if (Number.isFinite(data[i])) continue;
       throw new Error(`Training diverged: an embedding holds ${data[i]}. Lower the learning rate.`);
     }
-  }
-  return createMatrix(rows, columns, data);
+    into.data.set(data, first * columns);
+  });
+  await perform(copy, quietPause());
+  return into;
 }
 
 /**

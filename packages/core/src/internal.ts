@@ -2,6 +2,7 @@ export { addressSpace, flagsForAddressSpace, usableCores, usableMemory } from '.
 export {
   atOnce,
   ITEMS_PER_SPAN,
+  inSlabs,
   inSpans,
   mapped,
   openEndedPause,

@@ -1,3 +1,4 @@
+import type { Matrix } from './matrix.ts';
 import { createPacer, type RunOptions } from './progress.ts';
 
 /**
@@ -38,6 +39,19 @@ export function* mapped<Zeros extends Int32Array | Float32Array | Float64Array>(
     for (let i = first; i < end; i += VALUES_PER_PAGE) zeros[i] = 0;
   });
   return zeros;
+}
+
+/** Visits views of a matrix, a span of rows at a time, each with the number of its first row. */
+export function inSlabs(
+  { rows, columns, data }: Matrix,
+  visit: (slab: Matrix, first: number) => void,
+): Work {
+  const visitRows = (first: number, end: number) =>
+    visit(
+      { rows: end - first, columns, data: data.subarray(first * columns, end * columns) },
+      first,
+    );
+  return inSpans(rows, visitRows, Math.max(columns, 1));
 }
 
 export function* waitFor<Result>(promise: Promise<Result>): Work<Result> {

@@ -1,26 +1,16 @@
 import {
   checkInteger,
+  createMatrix,
   deriveSeed,
   type Matrix,
-  normaliseRows,
   Random,
   type RunOptions,
   rowOf,
 } from '@driftgraph/core';
-import {
-  Arena,
-  addRows,
-  type Control,
-  checkMemory,
-  createControl,
-} from '@driftgraph/kernels/internal';
-import {
-  connectedComponents,
-  dampHubs,
-  type StaticGraph,
-  staticGraph,
-  type TemporalGraph,
-} from '@driftgraph/temporal-graph';
+import { inSlabs, type Work } from '@driftgraph/core/internal';
+import { Arena, type Control, checkMemory, createControl } from '@driftgraph/kernels/internal';
+import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import { damped, findComponents, mostEntries, pairsOf } from '@driftgraph/temporal-graph/internal';
 import { drawLandmarks, growRegions, NO_REGION, redrawRegions } from './regions.ts';
 import { loadSparse } from './sparse-matrix.ts';
 import { symmetricEigen } from './symmetric-eigen.ts';
@@ -52,29 +42,30 @@ const usualSteps = (nodes: number) =>
  * Centres the rows, whose means tell only how remote a node is, and then the columns. Strays, in
  * components without a landmark, count for nothing and become zeros.
  */
-function centre(matrix: Matrix, regions: Int32Array): void {
-  const { rows, columns, data } = matrix;
-  using arena = new Arena();
-  const covered = arena.int32(rows);
+function* centre(matrix: Matrix, regions: Int32Array): Work {
+  const { columns } = matrix;
   const sums = new Float64Array(columns);
   let count = 0;
-  for (let node = 0; node < rows; node++) {
-    const row = rowOf(matrix, node);
-    if (regions[node] === NO_REGION) {
-      row.fill(0);
-      continue;
+  yield* inSlabs(matrix, ({ rows, data }, first) => {
+    for (let row = 0, start = 0; row < rows; row++, start += columns) {
+      if (regions[first + row] === NO_REGION) continue;
+      let remoteness = 0;
+      for (let i = 0; i < columns; i++) remoteness += data[start + i];
+      remoteness /= columns;
+      for (let i = 0; i < columns; i++) {
+        data[start + i] -= remoteness;
+        sums[i] += data[start + i];
+      }
+      count++;
     }
-    covered[count++] = node;
-    let remoteness = 0;
-    for (let i = 0; i < columns; i++) remoteness += row[i];
-    remoteness /= columns;
-    for (let i = 0; i < columns; i++) {
-      row[i] -= remoteness;
-      sums[i] += row[i];
+  });
+  const mean = Float32Array.from(sums, (sum) => sum / count);
+  yield* inSlabs(matrix, ({ rows, data }, first) => {
+    for (let row = 0, start = 0; row < rows; row++, start += columns) {
+      if (regions[first + row] === NO_REGION) data.fill(0, start, start + columns);
+      else for (let i = 0; i < columns; i++) data[start + i] -= mean[i];
     }
-  }
-  const mean = arena.float32(sums.map((sum) => sum / count));
-  addRows(data, covered, mean, arena.int32(count), count, columns, -1);
+  });
 }
 
 /** U·√S of the centred matrix, which it overwrites. */
@@ -84,7 +75,7 @@ async function factorise(
   dimensions: number,
   control: Control,
 ): Promise<Matrix> {
-  centre(matrix, regions);
+  await control.perform(centre(matrix, regions));
   const products = await columnProducts(matrix, matrix, control);
   const { values, vectors } = symmetricEigen(products, matrix.columns);
   const least = LEAST_VARIANCE * Math.max(values[0], matrix.rows);
@@ -96,17 +87,38 @@ async function factorise(
 }
 
 /** Rows of zeros get a random direction for each component, since strays have nothing in common. */
-function placeStrays(embedding: Matrix, pairs: StaticGraph, seed: number): void {
+function placeStrays(embedding: Matrix, components: Int32Array, seed: number): Work {
   const size = embedding.columns ** -0.5;
   const random = new Random();
-  let components: Int32Array | undefined;
-  for (let node = 0; node < embedding.rows; node++) {
-    const row = rowOf(embedding, node);
-    if (row.some((value) => value !== 0)) continue;
-    components ??= connectedComponents(pairs);
-    random.reseed(deriveSeed(seed, components[node]));
-    for (let i = 0; i < row.length; i++) row[i] = random.next() < 0.5 ? size : -size;
-  }
+  return inSlabs(embedding, (slab, first) => {
+    for (let place = 0; place < slab.rows; place++) {
+      const row = rowOf(slab, place);
+      if (row.some((value) => value !== 0)) continue;
+      random.reseed(deriveSeed(seed, components[first + place]));
+      for (let i = 0; i < row.length; i++) row[i] = random.next() < 0.5 ? size : -size;
+    }
+  });
+}
+
+/** The walk's transitions, its landmarks and their first regions. The damped pairs are not kept. */
+function* prepareWalk(arena: Arena, graph: TemporalGraph, wanted: number, random: Random) {
+  const pairs = yield* damped(yield* pairsOf(graph));
+  const { degrees } = pairs;
+  const transitions = yield* loadSparse(arena, pairs, (node) => 1 / degrees[node]);
+  const landmarks = yield* drawLandmarks(pairs, wanted, random);
+  const regions = yield* growRegions(pairs, landmarks, random);
+  return { transitions, degrees, landmarks, regions, components: yield* findComponents(pairs) };
+}
+
+/** The bytes that `landmarkPmi` needs in the kernels' memory, and outside it. */
+export function landmarkPmiMemory(
+  graph: TemporalGraph,
+  landmarks: number,
+  dimensions: number,
+): [number, number] {
+  const [nodes, entries] = [graph.nodeCount, mostEntries(graph)];
+  const columns = landmarks + (dimensions === landmarks ? 0 : dimensions);
+  return [4 * nodes * (2 * BAND + 2) + 8 * entries, 4 * nodes * columns + 12 * entries];
 }
 
 /**
@@ -120,38 +132,37 @@ export async function landmarkPmi(
   graph: TemporalGraph,
   options: LandmarkPmiOptions = {},
 ): Promise<Matrix> {
-  const { nodeCount, eventCount } = graph;
+  const { nodeCount } = graph;
   const { seed = 0 } = options;
   const dimensions = checkInteger('dimensions', options.dimensions ?? 128);
   const wanted = checkInteger('landmarks', options.landmarks ?? LANDMARKS, 1, MOST_LANDMARKS);
   const steps = checkInteger('steps', options.steps ?? usualSteps(nodeCount));
   const sketchSteps = Math.min(steps, SKETCH_STEPS);
-  const entries = Math.min(2 * eventCount, nodeCount ** 2);
   checkMemory(
-    4 * nodeCount * (wanted + 2 * BAND + 2) + 8 * entries,
-    4 * nodeCount * dimensions + 16 * entries,
+    ...landmarkPmiMemory(graph, wanted, dimensions),
     'Use a smaller graph or fewer dimensions.',
   );
   const allSteps = Math.ceil(wanted / BAND) * (sketchSteps + steps);
   const control = createControl(options, 'starting embedding', allSteps + 1);
   const random = new Random(deriveSeed(seed, -1));
-  const pairs = dampHubs(staticGraph(graph));
-  const { degrees } = pairs;
 
   using arena = new Arena();
-  const transitions = loadSparse(arena, pairs, (node) => 1 / degrees[node]);
-  const landmarks = drawLandmarks(pairs, wanted, random);
-  const pmi = arena.matrix(nodeCount, Math.max(landmarks.length, 1));
-  let regions = growRegions(pairs, landmarks, random);
+  const walk = await control.perform(prepareWalk(arena, graph, wanted, random));
+  const { landmarks } = walk;
+  const pmi = createMatrix(nodeCount, Math.max(landmarks.length, 1));
+  let { regions } = walk;
   if (landmarks.length === wanted) {
     // Regions grown in the graph straddle communities. A sketch made from them gives purer ones.
-    await fillWalkPmi(pmi, { transitions, degrees, regions, steps: sketchSteps }, control);
-    const sketch = normaliseRows(await factorise(pmi, regions, Math.ceil(wanted / 4), control));
+    await fillWalkPmi(pmi, { ...walk, steps: sketchSteps }, control);
+    const sketch = await factorise(pmi, regions, Math.ceil(wanted / 4), control);
+    await control.perform(unitRows(sketch, sketch));
     regions = await redrawRegions(sketch, landmarks, regions, control);
   }
-  await fillWalkPmi(pmi, { transitions, degrees, regions, steps }, control);
-  const embedding = unitRows(await factorise(pmi, regions, dimensions, control), dimensions);
-  placeStrays(embedding, pairs, seed);
+  await fillWalkPmi(pmi, { ...walk, regions, steps }, control);
+  const factors = await factorise(pmi, regions, dimensions, control);
+  const embedding = dimensions === pmi.columns ? factors : createMatrix(nodeCount, dimensions);
+  await control.perform(unitRows(factors, embedding));
+  await control.perform(placeStrays(embedding, walk.components, seed));
   await control.finish();
   return embedding;
 }

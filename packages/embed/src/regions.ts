@@ -1,44 +1,44 @@
 import { type Matrix, normaliseRows, type Random, selectRows } from '@driftgraph/core';
+import { inSpans, type Work } from '@driftgraph/core/internal';
 import { Arena, addRows, type Control, multiply } from '@driftgraph/kernels/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
-import { slabsOf } from './tall-matrix.ts';
+import { costOfRow } from '@driftgraph/temporal-graph/internal';
+import { ROWS_PER_SLAB, slabsOf } from './tall-matrix.ts';
 
 const REDRAWING_ROUNDS = 5;
 export const NO_REGION = -1;
 
 /** Up to `count` different nodes, drawn in proportion to degree. */
-export function drawLandmarks({ degrees }: StaticGraph, count: number, random: Random): number[] {
-  const waits = degrees.map((degree) => -Math.log(1 - random.next()) / degree);
-  const longest = waits.toSorted()[Math.min(count, waits.length) - 1];
-  const landmarks: number[] = [];
-  for (let node = 0; node < waits.length && landmarks.length < count; node++) {
-    if (degrees[node] > 0 && waits[node] <= longest) landmarks.push(node);
-  }
-  return landmarks;
-}
-
-/** The seeds, then their neighbours, and so on outwards. */
-function* ringsAround({ nodeCount, offsets, neighbours }: StaticGraph, seeds: number[]) {
-  const seen = new Uint8Array(nodeCount);
-  for (const seed of seeds) seen[seed] = 1;
-  for (let ring = seeds; ring.length > 0; ) {
-    yield ring;
-    const next: number[] = [];
-    for (const node of ring) {
-      for (let entry = offsets[node]; entry < offsets[node + 1]; entry++) {
-        if (!seen[neighbours[entry]]) next.push(neighbours[entry]);
-        seen[neighbours[entry]] = 1;
+export function* drawLandmarks(
+  { degrees }: StaticGraph,
+  count: number,
+  random: Random,
+): Work<number[]> {
+  let soonest: { node: number; wait: number }[] = [];
+  yield* inSpans(
+    degrees.length,
+    (first, end) => {
+      const longest = soonest[count - 1]?.wait ?? Infinity;
+      for (let node = first; node < end; node++) {
+        const wait = -Math.log(1 - random.next()) / degrees[node];
+        if (wait < longest) soonest.push({ node, wait });
       }
-    }
-    ring = next;
-  }
+      soonest = soonest.sort((a, b) => a.wait - b.wait).slice(0, count);
+    },
+    count,
+  );
+  return soonest.map(({ node }) => node).sort((a, b) => a - b);
 }
 
 /**
  * Grows a region from each landmark, ring by ring: a node joins the region that it is most tied to.
  * Components without a landmark get −1.
  */
-export function growRegions(graph: StaticGraph, landmarks: number[], random: Random): Int32Array {
+export function* growRegions(
+  graph: StaticGraph,
+  landmarks: number[],
+  random: Random,
+): Work<Int32Array> {
   const { nodeCount, offsets, neighbours, weights } = graph;
   const regions = new Int32Array(nodeCount).fill(NO_REGION);
   const ties = new Float64Array(landmarks.length);
@@ -54,9 +54,23 @@ export function growRegions(graph: StaticGraph, landmarks: number[], random: Ran
     ties.fill(0);
     return best;
   };
-  for (const ring of ringsAround(graph, landmarks)) {
-    const joined = ring === landmarks ? [...ring.keys()] : ring.map(closestRegion);
-    for (const [index, node] of ring.entries()) regions[node] = joined[index];
+  const isSeen = new Uint8Array(nodeCount);
+  for (const landmark of landmarks) isSeen[landmark] = 1;
+  for (let ring = landmarks; ring.length > 0; ) {
+    const joined = new Int32Array(ring.length);
+    const next: number[] = [];
+    const visit = (first: number, end: number) => {
+      for (let i = first; i < end; i++) {
+        joined[i] = ring === landmarks ? i : closestRegion(ring[i]);
+        for (let entry = offsets[ring[i]]; entry < offsets[ring[i] + 1]; entry++) {
+          if (!isSeen[neighbours[entry]]) next.push(neighbours[entry]);
+          isSeen[neighbours[entry]] = 1;
+        }
+      }
+    };
+    yield* inSpans(ring.length, visit, costOfRow(graph));
+    for (let i = 0; i < ring.length; i++) regions[ring[i]] = joined[i];
+    ring = next;
   }
   return regions;
 }
@@ -72,18 +86,19 @@ export async function redrawRegions(
   using arena = new Arena();
   const centres = arena.copyMatrix(selectRows(sketch, landmarks));
   const regions = arena.int32(sketch.rows);
-  const slabs = [...slabsOf(sketch)];
-  const cosines = arena.float32(slabs[0].rows * count);
+  const sums = arena.matrix(count, width);
+  const cosines = arena.float32(Math.min(sketch.rows, ROWS_PER_SLAB) * count);
   const shape = { inner: width, columns: count, transposeRight: true, threads: control.threads };
   for (let round = 0; round < REDRAWING_ROUNDS; round++) {
-    for (const { first, rows, data } of slabs) {
+    for (const { first, rows, data } of slabsOf(arena, sketch)) {
+      const nearest = regions.subarray(first, first + rows);
       multiply(cosines, data, centres.data, { ...shape, rows });
-      markLargest(regions.subarray(first, first + rows), cosines, count);
+      markLargest(nearest, cosines, count);
+      addRows(sums.data, nearest, data, null, rows, width);
       await control.pause();
     }
-    centres.data.fill(0);
-    addRows(centres.data, regions, sketch.data, null, sketch.rows, width);
-    normaliseRows(centres);
+    centres.data.set(normaliseRows(sums).data);
+    sums.data.fill(0);
   }
   return before.map((region, node) => (region === NO_REGION ? region : regions[node]));
 }

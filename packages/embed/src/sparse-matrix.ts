@@ -1,5 +1,7 @@
+import type { Work } from '@driftgraph/core/internal';
 import { type Arena, sumRows } from '@driftgraph/kernels/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
+import { inRows } from '@driftgraph/temporal-graph/internal';
 
 export const NODES_PER_CHUNK = 256;
 
@@ -12,19 +14,23 @@ export interface SparseMatrix {
 }
 
 /** The weight from `node` to `other` is multiplied by `scale(node, other)`. */
-export function loadSparse(
+export function* loadSparse(
   arena: Arena,
   graph: StaticGraph,
   scale: (node: number, other: number) => number,
-): SparseMatrix {
-  const { nodeCount: rows, offsets, neighbours } = graph;
-  const weights = arena.float32(graph.weights);
-  for (let node = 0; node < rows; node++) {
-    for (let entry = offsets[node]; entry < offsets[node + 1]; entry++) {
-      weights[entry] *= scale(node, neighbours[entry]);
+): Work<SparseMatrix> {
+  const offsets = arena.int32(graph.offsets);
+  const neighbours = arena.int32(graph.neighbours.length);
+  const weights = arena.float32(neighbours.length);
+  yield* inRows(graph, (first, end) => {
+    for (let node = first; node < end; node++) {
+      for (let entry = offsets[node]; entry < offsets[node + 1]; entry++) {
+        neighbours[entry] = graph.neighbours[entry];
+        weights[entry] = graph.weights[entry] * scale(node, neighbours[entry]);
+      }
     }
-  }
-  return { rows, offsets: arena.int32(offsets), neighbours: arena.int32(neighbours), weights };
+  });
+  return { rows: graph.nodeCount, offsets, neighbours, weights };
 }
 
 /** The first row of a chunk, and the one after its last. */

@@ -1,4 +1,11 @@
-import { checkInteger, checkNumber, type Matrix, Random, type RunOptions } from '@driftgraph/core';
+import {
+  checkInteger,
+  checkNumber,
+  createMatrix,
+  type Matrix,
+  Random,
+  type RunOptions,
+} from '@driftgraph/core';
 import {
   Arena,
   addRows,
@@ -122,7 +129,9 @@ export async function spectral(graph: TemporalGraph, options: SpectralOptions): 
   const scales = pairs.degrees.map((degree) => (degree + raise) ** -0.5);
 
   using arena = new Arena();
-  const matrix = loadSparse(arena, pairs, (node, other) => scales[node] * scales[other]);
+  const matrix = await control.perform(
+    loadSparse(arena, pairs, (node, other) => scales[node] * scales[other]),
+  );
   const tables = [0, 1, 2].map(() => arena.matrix(nodeCount, width));
   const [block] = tables;
   const random = new Random(options.seed);
@@ -134,6 +143,9 @@ export async function spectral(graph: TemporalGraph, options: SpectralOptions): 
     const row = block.data.subarray(node * width, node * width + wanted);
     block.data.set(pairs.degrees[node] > 0 ? row : row.fill(0), node * wanted);
   }
+  const embedding = await control.perform(
+    unitRows({ ...block, columns: wanted }, createMatrix(nodeCount, dimensions)),
+  );
   await control.finish();
-  return unitRows({ ...block, columns: wanted }, dimensions);
+  return embedding;
 }

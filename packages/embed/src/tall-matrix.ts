@@ -1,15 +1,20 @@
-// Algebra on matrices with a row for each node and few columns. They must be in an Arena.
+// Algebra on matrices with a row for each node and few columns. They pass through the kernels'
+// memory a slab at a time, as that is never given back to the system.
 import type { Matrix } from '@driftgraph/core';
 import { Arena, type Control, multiply } from '@driftgraph/kernels/internal';
 
-const ROWS_PER_SLAB = 4096;
+export const ROWS_PER_SLAB = 4096;
 
-/** Views of the matrix a few thousand rows at a time, each with the number of its first row. */
-export function* slabsOf({ rows, columns, data }: Matrix): Generator<Matrix & { first: number }> {
+/** Copies in the arena of a few thousand rows at a time, each with the number of its first row. One replaces another. */
+export function* slabsOf(
+  arena: Arena,
+  { rows, columns, data }: Matrix,
+): Generator<Matrix & { first: number }> {
+  const room = arena.float32(Math.min(rows, ROWS_PER_SLAB) * columns);
   for (let first = 0; first < rows; first += ROWS_PER_SLAB) {
     const count = Math.min(ROWS_PER_SLAB, rows - first);
-    const view = data.subarray(first * columns, (first + count) * columns);
-    yield { first, rows: count, columns, data: view };
+    room.set(data.subarray(first * columns, (first + count) * columns));
+    yield { first, rows: count, columns, data: room };
   }
 }
 
@@ -24,8 +29,9 @@ export async function columnProducts(
   const part = arena.float32(columns * columns);
   const products = new Float64Array(part.length);
   const shape = { rows: columns, columns, transposeLeft: true, threads: control.threads };
-  for (const { first, rows, data } of slabsOf(left)) {
-    multiply(part, data, right.data.subarray(first * columns), { ...shape, inner: rows });
+  const others = right === left ? undefined : slabsOf(arena, right);
+  for (const { rows, data } of slabsOf(arena, left)) {
+    multiply(part, data, others?.next().value.data ?? data, { ...shape, inner: rows });
     for (let i = 0; i < part.length; i++) products[i] += part[i];
     await control.pause();
   }
@@ -44,7 +50,7 @@ export async function project(
   for (const [index, axis] of axes.entries()) right.set(axis, index * inner);
   const part = arena.float32(Math.min(matrix.rows, ROWS_PER_SLAB) * columns);
   const shape = { inner, columns, transposeRight: true, threads: control.threads };
-  for (const { first, rows, data } of slabsOf(matrix)) {
+  for (const { first, rows, data } of slabsOf(arena, matrix)) {
     multiply(part, data, right, { ...shape, rows });
     matrix.data.set(part.subarray(0, rows * columns), first * columns);
     await control.pause();

@@ -1,8 +1,13 @@
-import { createMatrix, type Matrix, normaliseRows, rowOf } from '@driftgraph/core';
+import { type Matrix, normaliseRows, rowOf } from '@driftgraph/core';
+import { inSlabs, type Work } from '@driftgraph/core/internal';
 
-/** A copy with `dimensions` columns, padded with zeros, and rows of length 1 or 0. */
-export function unitRows(matrix: Matrix, dimensions: number): Matrix {
-  const result = createMatrix(matrix.rows, dimensions);
-  for (let row = 0; row < matrix.rows; row++) result.data.set(rowOf(matrix, row), row * dimensions);
-  return normaliseRows(result);
+/** Gives the rows length 1 or 0 in `into`, which is the matrix itself, or zeros at least as wide. */
+export function* unitRows(matrix: Matrix, into: Matrix): Work<Matrix> {
+  yield* inSlabs(into, (slab, first) => {
+    for (let row = 0; into !== matrix && row < slab.rows; row++) {
+      slab.data.set(rowOf(matrix, first + row), row * into.columns);
+    }
+    normaliseRows(slab);
+  });
+  return into;
 }

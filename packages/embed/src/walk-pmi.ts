@@ -1,4 +1,5 @@
 import type { Matrix } from '@driftgraph/core';
+import { ITEMS_PER_SPAN, inSlabs } from '@driftgraph/core/internal';
 import { Arena, type Control, defineTask, Job } from '@driftgraph/kernels/internal';
 import { multiplyChunk, NODES_PER_CHUNK, rowsOfChunk, type SparseMatrix } from './sparse-matrix.ts';
 
@@ -7,19 +8,22 @@ export const BAND = 32;
 /** Added inside the logarithm: regions visited far below this share of chance are all just "far". */
 const FLOOR = 0.01;
 
+/** Threads cannot pause, so a step is taken in runs of so many spans. */
+const SPANS_PER_RUN = 8;
+
 interface Walk {
   readonly transitions: SparseMatrix;
   readonly regions: Int32Array;
   /** What a step into each region counts for: one over its share of degree, over the steps. */
   readonly rewards: Float32Array;
   readonly tables: Float32Array[];
-  readonly pmi: Matrix;
 }
 
 /** Horner's rule: with R the rewards, step 0 sets X = R, each next X = R + PX, and the last X = PX. */
 const walkStep = defineTask(import.meta.url, 'walkStep', (walk: Walk) => {
-  const { transitions, regions, rewards, tables, pmi } = walk;
-  return (chunk, [firstRegion, step, steps]) => {
+  const { transitions, regions, rewards, tables } = walk;
+  return (nth, [firstChunk, firstRegion, step, steps]) => {
+    const chunk = firstChunk + nth;
     const [first, end] = rowsOfChunk(transitions, chunk);
     const out = tables[step % 2];
     // A walk keeps a constant, so starting from the floor adds it, and avoids slow subnormal numbers.
@@ -32,13 +36,7 @@ const walkStep = defineTask(import.meta.url, 'walkStep', (walk: Walk) => {
       }
       return;
     }
-    const width = Math.min(BAND, pmi.columns - firstRegion);
-    for (let node = first; node < end; node++) {
-      const to = node * pmi.columns + (firstRegion | 0);
-      for (let i = 0; i < width; i++) {
-        pmi.data[to + i] = Math.log(Math.max(out[node * BAND + i], FLOOR));
-      }
-    }
+    for (let i = first * BAND; i < end * BAND; i++) out[i] = Math.log(Math.max(out[i], FLOOR));
   };
 });
 
@@ -63,13 +61,28 @@ export async function fillWalkPmi(
     regions: arena.int32(regions),
     rewards: arena.float32(volumes.map((volume) => (volume > 0 ? total / volume / steps : 0))),
     tables: [arena.float32(pmi.rows * BAND), arena.float32(pmi.rows * BAND)],
-    pmi,
   };
   const job = arena.adopt(new Job(walkStep(state), control.threads));
+  const chunks = Math.ceil(pmi.rows / NODES_PER_CHUNK);
+  const chunksPerRun = Math.ceil(
+    (chunks * SPANS_PER_RUN * ITEMS_PER_SPAN) / (transitions.weights.length + pmi.rows),
+  );
   for (let firstRegion = 0; firstRegion < pmi.columns; firstRegion += BAND) {
     for (let step = 0; step <= steps; step++) {
-      job.run(Math.ceil(pmi.rows / NODES_PER_CHUNK), firstRegion, step, steps);
-      await control.pause(step > 0 ? 1 : 0);
+      for (let first = 0; first < chunks; first += chunksPerRun) {
+        job.run(Math.min(chunksPerRun, chunks - first), first, firstRegion, step, steps);
+        await control.pause(+(step > 0 && first === 0));
+      }
     }
+    const band = state.tables[steps % 2];
+    const width = Math.min(BAND, pmi.columns - firstRegion);
+    await control.perform(
+      inSlabs(pmi, ({ rows, columns, data }, first) => {
+        for (let row = 0; row < rows; row++) {
+          const [from, to] = [(first + row) * BAND, row * columns + firstRegion];
+          for (let i = 0; i < width; i++) data[to + i] = band[from + i];
+        }
+      }),
+    );
   }
 }

@@ -1,2 +1,3 @@
 export { contingencyOf } from './contingency.ts';
+export { measureModularity } from './modularity.ts';
 export { adjustedRandIndex } from './score-clustering.ts';

@@ -8,11 +8,13 @@ import {
   checkChoice,
   checkNumber,
   checkOptions,
+  type Matrix,
   nestState,
   type OptionNames,
   unnestState,
   withDefaults,
 } from '@driftgraph/core';
+import { inSlabs, perform, quietPause } from '@driftgraph/core/internal';
 import { Arena } from '@driftgraph/kernels/internal';
 import { LinkScorer } from './link-scores.ts';
 import { createParameters } from './optimiser.ts';
@@ -21,20 +23,25 @@ import { TableDescent } from './table-descent.ts';
 
 const HTNE_OPTIONS: OptionNames<HtneOptions> = { margin: true, optimiser: ['optimizer'] };
 
-function createEncoder(context: BackboneContext, options: HtneOptions): Encoder {
+async function createEncoder(context: BackboneContext, options: HtneOptions): Promise<Encoder> {
   const { graph, start, settings, threads } = context;
   const { margin, optimiser } = options;
   const arena = new Arena();
-  const embedding = createParameters(arena, start.data, optimiser);
-  const decay = createParameters(arena, new Float32Array(start.rows).fill(1), optimiser);
-  const table = { ...start, data: embedding.values };
+  const table = arena.matrix(start.rows, start.columns);
+  const copyRows = ({ data }: Matrix, first: number) => table.data.set(data, first * table.columns);
+  await perform(inSlabs(start, copyRows), quietPause());
+  const embedding = createParameters(arena, table.data, optimiser);
+  const decay = createParameters(arena, arena.float32(start.rows).fill(1), optimiser);
   const steps = new Float64Array(1);
-  const learned = arrayState({
-    ...nestState('embedding', { ...embedding }),
+  const { values, ...moments } = embedding;
+  const rows = arrayState(nestState('embedding', { values }));
+  const rest = arrayState({
+    ...nestState('embedding', moments),
     ...nestState('decay', { ...decay }),
     steps,
   });
   const scorer = new LinkScorer(graph, table, decay.values, settings.history);
+  const saveBesideRows = () => ({ ...rest.save(), ...nestState('links', scorer.save()) });
   let descent: TableDescent | undefined;
   return {
     step(batch, { learningRate, extraLoss }) {
@@ -55,9 +62,11 @@ function createEncoder(context: BackboneContext, options: HtneOptions): Encoder 
     embeddings: () => table,
     score: (pairs) => scorer.score(pairs),
     observe: (events) => scorer.observe(events),
-    save: () => ({ ...learned.save(), ...nestState('links', scorer.save()) }),
+    save: () => ({ ...rows.save(), ...saveBesideRows() }),
+    saveBesideRows,
     restore(state) {
-      learned.restore(state);
+      if ('embedding.values' in state) rows.restore(state);
+      rest.restore(state);
       scorer.restore(unnestState('links', state));
     },
     dispose() {

@@ -15,14 +15,14 @@ export type Optimiser = 'sgd' | 'adam';
 /** A table of parameters, with Adam's running means if that is its optimiser. */
 export type Parameters = AdamState | Pick<AdamState, 'values'>;
 
+/** `values` must be in the arena. */
 export function createParameters(
   arena: Arena,
-  values: ArrayLike<number>,
+  values: Float32Array,
   optimiser: Optimiser,
 ): Parameters {
-  const copy = arena.float32(values);
-  if (optimiser === 'sgd') return { values: copy };
-  return { values: copy, means: arena.float32(copy.length), squares: arena.float32(copy.length) };
+  if (optimiser === 'sgd') return { values };
+  return { values, means: arena.float32(values.length), squares: arena.float32(values.length) };
 }
 
 /** A hub appears in so many of a batch's samples that a plain step on their sum would overshoot. */

@@ -19,21 +19,22 @@ const roundUp = (bytes: number) => Math.ceil(Math.max(bytes, 1) / CACHE_LINE) * 
 const gigabytes = (bytes: number) => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
 
 /**
- * Throws unless `heapBytes` more fit in the kernels' memory, and those with `otherBytes` in the
- * machine. `remedy` is a sentence that says what to lower.
+ * Says what is lacking, unless `heapBytes` more fit in the kernels' memory, and those with
+ * `otherBytes` in the machine.
  */
-export function checkMemory(heapBytes: number, otherBytes: number, remedy: string): void {
+export function memoryShortage(heapBytes: number, otherBytes: number): string | undefined {
   const free = gaps.reduce((sum, gap) => sum + gap.end - gap.start, 0);
   const machine = usableMemory();
-  const refuse = (needed: number, limit: string) => {
-    throw new InputError(
-      `This needs about ${gigabytes(needed)} of memory, but ${limit}. ${remedy}`,
-    );
-  };
-  if (heapBytes > free) refuse(heapBytes, `WebAssembly has room for ${gigabytes(free)}`);
-  if (heapBytes + otherBytes > machine) {
-    refuse(heapBytes + otherBytes, `the machine has ${gigabytes(machine)}`);
-  }
+  const needs = (bytes: number) => `This needs about ${gigabytes(bytes)} of memory, but`;
+  if (heapBytes > free) return `${needs(heapBytes)} WebAssembly has room for ${gigabytes(free)}.`;
+  if (heapBytes + otherBytes <= machine) return undefined;
+  return `${needs(heapBytes + otherBytes)} the machine has ${gigabytes(machine)}.`;
+}
+
+/** Throws if there is a `memoryShortage`. `remedy` is a sentence that says what to lower. */
+export function checkMemory(heapBytes: number, otherBytes: number, remedy: string): void {
+  const shortage = memoryShortage(heapBytes, otherBytes);
+  if (shortage) throw new InputError(`${shortage} ${remedy}`);
 }
 
 export interface TypedArrayClass<T> {

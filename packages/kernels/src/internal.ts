@@ -1,6 +1,7 @@
 // All of the index, but with row primitives that check nothing, for the innermost loops.
 export { type Control, createControl } from './control.ts';
 export { fastExp, fastLog } from './fast-math.ts';
+export { memoryShortage } from './heap.ts';
 export * from './index.ts';
 export { revive } from './portable.ts';
 export {

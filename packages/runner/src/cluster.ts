@@ -76,18 +76,23 @@ async function fitWithCheckpoints(
 ): Promise<TgcModel> {
   signal?.throwIfAborted();
   const controller = new AbortController();
-  let trained = false;
+  let [isTraining, trained] = [false, false];
   const abort = () => {
     if (trained && checkpoints) onNote?.('Training is over, so the run finishes and saves first.');
-    else controller.abort(signal?.reason);
+    else {
+      if (isTraining && checkpoints) onNote?.('Stopping, once a checkpoint is saved.');
+      controller.abort(signal?.reason);
+    }
   };
   signal?.addEventListener('abort', abort);
   const fit = fitTgc(graph, {
     ...options,
+    onNote,
     signal: controller.signal,
     onCheckpoint: checkpoints && ((checkpoint) => checkpoints.write(checkpoint)),
     onProgress: (progress) => {
-      trained ||= progress.phase === 'training' && progress.done === progress.total;
+      isTraining = progress.phase === 'training';
+      trained ||= isTraining && progress.done === progress.total;
       onProgress?.(progress);
     },
   });
@@ -137,7 +142,9 @@ export async function runCluster(
     checkpoints,
   );
   stopwatch.add(model.seconds);
-  const summary = await stopwatch.time('scoring', () => summariseModel(model, labels));
+  // A run that has got this far is worth saving.
+  const signal = folder ? undefined : context.signal;
+  const summary = await stopwatch.time('scoring', () => summariseModel(model, labels, signal));
   const embeddingMetrics =
     labels && options.scoreEmbedding ? await scoreEmbedding(model, labels, options) : undefined;
   const trained = summary.samples - (checkpoint?.meta.log.samples ?? 0);

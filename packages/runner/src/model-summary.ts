@@ -1,9 +1,11 @@
 import { type Communities, kmeans } from '@driftgraph/clustering';
 import type { RunOptions } from '@driftgraph/core';
-import { modularity } from '@driftgraph/eval';
-import type { TemporalGraph } from '@driftgraph/temporal-graph';
+import { inSpans, perform, quietPause, type Work } from '@driftgraph/core/internal';
+import { scoreClustering } from '@driftgraph/eval';
+import { measureModularity } from '@driftgraph/eval/internal';
+import { IdDictionary, type TemporalGraph } from '@driftgraph/temporal-graph';
 import type { TgcModel } from '@driftgraph/tgc';
-import { type Scores, scoreLabelling } from './score.ts';
+import type { Scores } from './score.ts';
 
 /** What `cluster` and `update` both say of a model. */
 export interface ModelSummary {
@@ -32,49 +34,79 @@ export interface ModelSummary {
   samples: number;
 }
 
-const countUsed = (assignments: Int32Array) => new Set(assignments).size;
+function sizesOf({ assignments, clusterCount }: Pick<Communities, 'assignments' | 'clusterCount'>) {
+  const sizes = new Array<number>(clusterCount).fill(0);
+  for (let node = 0; node < assignments.length; node++) sizes[assignments[node]]++;
+  return sizes;
+}
 
-function negativeShares(
+/** Scores the clusters of the nodes that have labels, if any do. */
+function* scoreNodes(
+  { ids }: TemporalGraph,
+  assignments: Int32Array,
+  labels: Map<string, string>,
+): Work<Scores | undefined> {
+  const names = new IdDictionary();
+  const [classes, clusters] = [0, 1].map(() => new Int32Array(ids.length));
+  let scored = 0;
+  yield* inSpans(ids.length, (first, end) => {
+    for (let node = first; node < end; node++) {
+      const label = labels.get(ids[node]);
+      if (label === undefined) continue;
+      classes[scored] = names.add(label);
+      clusters[scored++] = assignments[node];
+    }
+  });
+  if (scored === 0) return undefined;
+  return { ...scoreClustering(classes.subarray(0, scored), clusters.subarray(0, scored)), scored };
+}
+
+function* negativeShares(
   { sources, targets, negative }: TemporalGraph,
   { assignments, clusterCount }: Communities,
-): number[] | undefined {
+): Work<number[] | undefined> {
   if (!negative) return undefined;
   const [all, against] = [new Float64Array(clusterCount), new Float64Array(clusterCount)];
-  for (let event = 0; event < sources.length; event++) {
-    const cluster = assignments[sources[event]];
-    if (cluster !== assignments[targets[event]]) continue;
-    all[cluster]++;
-    against[cluster] += negative[event];
-  }
+  yield* inSpans(sources.length, (first, end) => {
+    for (let event = first; event < end; event++) {
+      const cluster = assignments[sources[event]];
+      if (cluster !== assignments[targets[event]]) continue;
+      all[cluster]++;
+      against[cluster] += negative[event];
+    }
+  });
   return Array.from(all, (events, cluster) => events && against[cluster] / events);
 }
 
-export function summariseModel(model: TgcModel, labels?: Map<string, string>): ModelSummary {
+function* summarise(model: TgcModel, labels?: Map<string, string>): Work<ModelSummary> {
   const { graph, communities, choice, log } = model;
-  const { assignments, clusterCount, levels, level, hasStructure, strays } = communities;
-  const sizes = new Array<number>(clusterCount).fill(0);
-  for (const cluster of assignments) sizes[cluster]++;
+  const { assignments, levels, level, hasStructure, strays } = communities;
+  const sizes = sizesOf(communities);
   return {
     nodes: graph.nodeCount,
     events: graph.eventCount,
     clusters: sizes.filter(Boolean).length,
     sizes,
-    modularity: modularity(graph, assignments),
+    modularity: yield* measureModularity(graph, assignments),
     hasStructure,
-    levels: levels.map((each) => countUsed(each.assignments)),
+    levels: levels.map((each) => sizesOf(each).filter(Boolean).length),
     level,
     inside: levels[level].inside,
     insideByChance: levels[level].insideByChance,
     strays,
-    negativeShares: negativeShares(graph, communities),
+    negativeShares: yield* negativeShares(graph, communities),
     choice,
-    metrics:
-      labels &&
-      scoreLabelling(new Map(graph.ids.map((id, node) => [id, assignments[node]])), labels),
+    metrics: labels && (yield* scoreNodes(graph, assignments, labels)),
     epochs: log.losses.length,
     samples: log.samples,
   };
 }
+
+export const summariseModel = (
+  model: TgcModel,
+  labels?: Map<string, string>,
+  signal?: AbortSignal,
+): Promise<ModelSummary> => perform(summarise(model, labels), quietPause(signal));
 
 /** k-means on the embedding, with as many clusters as the labels have, scored against them. */
 export async function scoreEmbedding(
@@ -86,5 +118,5 @@ export async function scoreEmbedding(
   const clusters = new Set(graph.ids.filter((id) => labels.has(id)).map((id) => labels.get(id)))
     .size;
   const { assignments } = await kmeans(embeddings, { clusters, seed, threads });
-  return scoreLabelling(new Map(graph.ids.map((id, node) => [id, assignments[node]])), labels);
+  return perform(scoreNodes(graph, assignments, labels), quietPause());
 }

@@ -1,4 +1,5 @@
 import { counted, formatCount, InputError, type Matrix } from '@driftgraph/core';
+import { inSpans, perform, quietPause } from '@driftgraph/core/internal';
 import {
   hasDecimalIds,
   readLabels,
@@ -27,7 +28,11 @@ export async function readLabelsFor(
   const reading = (await isRunFile(path)) ? {} : { encoding, skipBadRows };
   const decimalIds = hasDecimalIds(ids);
   const labels = await readLabels(path, { ...reading, decimalIds, onNote, signal });
-  const labelled = ids.filter((id) => labels.has(id)).length;
+  let labelled = 0;
+  const countLabelled = (first: number, end: number) => {
+    for (let node = first; node < end; node++) if (labels.has(ids[node])) labelled++;
+  };
+  await perform(inSpans(ids.length, countLabelled), quietPause(signal));
   if (labelled === 0) {
     const [first] = labels.keys();
     throw new InputError(

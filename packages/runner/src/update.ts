@@ -110,7 +110,7 @@ async function updateClusters(
   stopwatch.add(model.seconds);
   const known = graph.eventCount - changes.newEvents;
   if (known > 0) onNote?.(`Events that the model had already, and passed over: ${known}.`);
-  const summary = { ...changes, ...summariseModel(model, labels) };
+  const summary = { ...changes, ...(await summariseModel(model, labels)) };
   if (changes.newEvents > 0 || !inPlace || options.soft) {
     const report = await stopwatch.time('report', () =>
       reportFiles(path, updateReport(model, summary, origin.layout, labels)),

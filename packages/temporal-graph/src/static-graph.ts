@@ -23,6 +23,10 @@ type Meetings = Pick<TemporalGraph, 'sources' | 'targets' | 'weights' | 'nodeCou
 /** Keeps sums within float32, and ratios of them too. */
 const WEIGHT_RANGE = 1e9;
 
+/** No fewer than the entries of a graph's pairs, which need not have been built. */
+export const mostEntries = ({ nodeCount, eventCount }: Meetings): number =>
+  Math.min(2 * eventCount, nodeCount ** 2);
+
 /** What a visit to the average node costs, in items. */
 export const costOfRow = ({ nodeCount, offsets }: Rows): number =>
   1 + offsets[nodeCount] / nodeCount;

@@ -1,10 +1,8 @@
 import { type Matrix, normaliseRows, rowOf } from '@driftgraph/core';
+import { inSlabs, type Work, waitFor } from '@driftgraph/core/internal';
 import { Arena, clear, fastExp, sumRows } from '@driftgraph/kernels/internal';
-import {
-  buildHistoryIndex,
-  type HistoryIndex,
-  type TemporalGraph,
-} from '@driftgraph/temporal-graph';
+import type { HistoryIndex, TemporalGraph } from '@driftgraph/temporal-graph';
+import { indexHistory } from '@driftgraph/temporal-graph/internal';
 
 /** A difference within this many standard errors is taken for noise. */
 const STANDARD_ERRORS = 3;
@@ -63,11 +61,16 @@ function measureDrift(
  * length 1 towards its latest partners, in place. Lateness goes by rank among the node's own events,
  * which no unit of time and no stray date can distort.
  */
-export function followDrift(embedding: Matrix, graph: TemporalGraph, weights: Float32Array): void {
-  const history = buildHistoryIndex(graph, true);
+export function* followDrift(
+  embedding: Matrix,
+  graph: TemporalGraph,
+  weigh: () => Promise<Float32Array>,
+): Work {
+  const history = yield* indexHistory(graph, true);
   const drift = measureDrift(embedding, graph, history);
   if (drift === 0) return;
-  const { rows, columns, data } = embedding;
+  const weights = yield* waitFor(weigh());
+  const { columns, data } = embedding;
   const { offsets, neighbours, events } = history;
   const { times } = graph;
   const pull = Math.min(PULL_PER_DRIFT * drift, MOST_PULL);
@@ -75,10 +78,11 @@ export function followDrift(embedding: Matrix, graph: TemporalGraph, weights: Fl
     Math.max(most, end - (offsets[node - 1] ?? 0)),
   );
   using arena = new Arena();
-  const before = arena.float32(data);
+  const before = arena.float32(data.length);
+  yield* inSlabs(embedding, (slab, first) => before.set(slab.data, first * columns));
   const [partners, shares] = [arena.int32(mostEvents), arena.float32(mostEvents)];
   const [bounds, mean] = [arena.int32(2), arena.float32(columns)];
-  for (let node = 0; node < rows; node++) {
+  const pullRow = (node: number) => {
     const [first, end] = [offsets[node], offsets[node + 1]];
     let [count, total] = [0, 0];
     for (let from = first, to = first; from < end; from = to) {
@@ -92,11 +96,14 @@ export function followDrift(embedding: Matrix, graph: TemporalGraph, weights: Fl
         total += shares[count++];
       }
     }
-    if (total === 0) continue;
+    if (total === 0) return;
     bounds[1] = count;
     clear(mean);
     sumRows(mean, bounds, 0, 1, shares, before, partners, columns);
     for (let i = 0; i < columns; i++) data[node * columns + i] += (pull / total) * mean[i];
-  }
-  normaliseRows(embedding);
+  };
+  yield* inSlabs(embedding, (slab, first) => {
+    for (let row = 0; row < slab.rows; row++) pullRow(first + row);
+    normaliseRows(slab);
+  });
 }

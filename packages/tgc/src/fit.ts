@@ -1,7 +1,7 @@
-import type { Backbone, TrainingLog } from '@driftgraph/backbone';
+import type { TrainingLog } from '@driftgraph/backbone';
 import { checkStart } from '@driftgraph/backbone/internal';
 import { findCommunities, kmeans } from '@driftgraph/clustering';
-import { centresOf } from '@driftgraph/clustering/internal';
+import { averageRows } from '@driftgraph/clustering/internal';
 import {
   checkOptions,
   createMatrix,
@@ -13,34 +13,19 @@ import {
   type State,
   Stopwatch,
 } from '@driftgraph/core';
+import { inSpans, perform, quietPause, type Work } from '@driftgraph/core/internal';
 import { node2vec } from '@driftgraph/embed';
-import { checkMemory, resolveThreads } from '@driftgraph/kernels/internal';
+import { resolveThreads } from '@driftgraph/kernels/internal';
 import { asGraph, type GraphInput, TemporalGraph } from '@driftgraph/temporal-graph';
 import { balancedWeights } from './balanced-weights.ts';
 import { TgcModel } from './model.ts';
 import { withoutEmbedding } from './model-parts.ts';
 import { backboneOf, resolveTgcSettings, TGC_OPTIONS, type TgcOptions } from './options.ts';
 import { groupAsPrinted } from './paper-grouping.ts';
+import { narrowingNote } from './room.ts';
 import type { TgcSettings } from './settings.ts';
 import { SHORT_WALK, walkStart } from './start.ts';
 import { runTraining } from './training-run.ts';
-
-/** The history index, the events' weights and the sampler. */
-const BYTES_PER_SAMPLE = 16;
-
-function checkRoom(graph: TemporalGraph, backbone: Backbone, settings: TgcSettings): void {
-  const { nodeCount: nodes } = graph;
-  const { dimensions: width, preset, clusters, batchSize, history, negatives } = settings;
-  const table = 4 * nodes * width;
-  const encoder = backbone.memory?.({ nodes, width, preset }) ?? 0;
-  const targets = 8 * nodes * (preset === 'paper' && clusters !== 'auto' ? clusters : 4);
-  const gradients = 4 * batchSize * (2 + history + negatives) * width;
-  checkMemory(
-    Math.max(table, encoder + targets + gradients),
-    table + Math.max(table, encoder) + 2 * BYTES_PER_SAMPLE * graph.eventCount,
-    'Use fewer dimensions, a smaller batch size, or no backbone.',
-  );
-}
 
 function resumedStart(
   graph: TemporalGraph,
@@ -63,15 +48,19 @@ async function findCommunitiesAndStart(
   graph: TemporalGraph,
   settings: TgcSettings,
   options: TgcOptions,
-  weights: Float32Array,
   run: RunOptions,
 ) {
   const { clusters, level, dimensions, preset } = settings;
   const resumed = resumedStart(graph, settings, options);
   const own = options.start && checkStart(graph, options.start);
+  let weights: Promise<Float32Array> | undefined;
+  const weigh = () => {
+    weights ??= balancedWeights(graph, run.signal);
+    return weights;
+  };
   let longWalks: Promise<Matrix> | undefined;
   const embedding = () => {
-    longWalks ??= walkStart(graph, settings, weights, run);
+    longWalks ??= walkStart(graph, settings, weigh, run);
     return longWalks;
   };
   // A caller's own start may say nothing about communities, so it counts as features do: as far as it agrees.
@@ -81,20 +70,24 @@ async function findCommunitiesAndStart(
   const make = () =>
     preset === 'paper'
       ? node2vec(graph, { ...run, dimensions })
-      : (longWalks ?? walkStart(graph, settings, weights, run, SHORT_WALK));
-  return { found, makeStart: async () => resumed ?? own ?? make() };
+      : (longWalks ?? walkStart(graph, settings, weigh, run, SHORT_WALK));
+  return { found, weigh, makeStart: async () => resumed ?? own ?? make() };
 }
 
 /** A random share of the events, in their order, or undefined for all. */
-function drawEvents(
+function* drawEvents(
   { eventCount }: TemporalGraph,
   { eventShare, seed }: TgcSettings,
-): Int32Array | undefined {
+): Work<Int32Array | undefined> {
   if (eventShare === 1) return undefined;
   const random = new Random(deriveSeed(seed, -2));
-  return new Int32Array(eventCount)
-    .map((_, event) => event)
-    .filter(() => random.next() < eventShare);
+  const events = new Int32Array(eventCount);
+  let count = 0;
+  yield* inSpans(eventCount, (first, end) => {
+    for (let event = first; event < end; event++)
+      if (random.next() < eventShare) events[count++] = event;
+  });
+  return events.subarray(0, count);
 }
 
 /**
@@ -127,23 +120,24 @@ export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<T
       seconds: stopwatch.phases,
     });
   }
-  checkRoom(graph, backbone, settings);
+  const note = narrowingNote(graph, settings);
+  if (note) (options.onNote ?? process.emitWarning)(note);
 
-  const weights = await balancedWeights(graph, signal);
-  const { found, makeStart } = await findCommunitiesAndStart(
-    graph,
-    settings,
-    options,
-    weights,
-    run,
-  );
+  const { found, makeStart, weigh } = await findCommunitiesAndStart(graph, settings, options, run);
   stopwatch.lap('communities');
 
   const start = await makeStart();
   const { assignments, clusterCount: clusters, confidence, posteriors } = found;
   const targets = isPaper
     ? { centres: (await kmeans(start, { ...run, clusters })).centres }
-    : { centres: centresOf(start, assignments, clusters, confidence), posteriors, weights };
+    : {
+        centres: await perform(
+          averageRows(start, assignments, clusters, confidence),
+          quietPause(signal),
+        ),
+        posteriors,
+        weights: await weigh(),
+      };
   stopwatch.lap('start');
 
   const onCheckpoint = (log: TrainingLog, state: State) =>
@@ -155,7 +149,8 @@ export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<T
     backbone,
     settings,
     start,
-    events: drawEvents(graph, settings),
+    ownsStart: !resume && !options.start,
+    events: await perform(drawEvents(graph, settings), quietPause(signal)),
     device,
     state: resume?.state,
     log: structuredClone(resume?.meta.log),
@@ -172,7 +167,6 @@ export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<T
     graph,
     backbone,
     settings,
-    start,
     communities,
     seconds: stopwatch.phases,
   });

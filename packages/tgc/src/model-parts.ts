@@ -1,6 +1,6 @@
 import type { Backbone } from '@driftgraph/backbone';
 import type { Communities } from '@driftgraph/clustering';
-import { createMatrix, type Matrix } from '@driftgraph/core';
+import { createMatrix } from '@driftgraph/core';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { TgcSettings } from './settings.ts';
 import type { Trained } from './training-run.ts';
@@ -11,13 +11,12 @@ export interface ModelParts extends Trained {
   /** Only `update` needs it. */
   readonly backbone?: Backbone;
   readonly settings: TgcSettings;
-  readonly start: Matrix;
   readonly communities: Communities;
   readonly seconds: Record<string, number>;
 }
 
 /** The embedding of a model without a backbone has no columns. */
-export function withoutEmbedding({ nodeCount }: TemporalGraph): Trained & { start: Matrix } {
+export function withoutEmbedding({ nodeCount }: TemporalGraph): Trained {
   const none = createMatrix(nodeCount, 0);
   return {
     start: none,

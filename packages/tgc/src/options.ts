@@ -21,6 +21,7 @@ import {
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { TgcCheckpoint } from './checkpoint.ts';
 import type { LossSettings } from './objective.ts';
+import { checkRoom, narrowToFit, USUAL_DIMENSIONS } from './room.ts';
 import { NO_BACKBONE, type TgcSettings } from './settings.ts';
 
 export interface TgcOptions extends Partial<TrainingSettings>, Partial<LossSettings>, RunOptions {
@@ -32,13 +33,15 @@ export interface TgcOptions extends Partial<TrainingSettings>, Partial<LossSetti
   readonly level?: number;
   /** `'paper'` is the equations and settings as printed. */
   readonly preset?: Preset;
-  /** The width of the embeddings. Default 128, or that of `start`. */
+  /** The width of the embeddings. Default: that of `start`, or else 128, or the most that fit in memory. */
   readonly dimensions?: number;
   /** z⁰, a row for each node, in place of the preset's starting embedding. */
   readonly start?: Matrix;
   /** Where nodes drift, the default start puts each among its latest partners. Default true. */
   readonly drift?: boolean;
   readonly device?: string;
+  /** Told of a choice that was made unasked. Default: a process warning. */
+  readonly onNote?: (note: string) => void;
   /** Called at intervals during training, and when it is aborted. */
   readonly onCheckpoint?: (checkpoint: TgcCheckpoint) => void | Promise<void>;
   /** Default 60. */
@@ -60,6 +63,7 @@ export const TGC_OPTIONS: OptionNames<TgcOptions> = {
   nodeWeight: true,
   batchWeight: true,
   device: true,
+  onNote: true,
   onCheckpoint: true,
   checkpointSeconds: true,
   resume: true,
@@ -92,7 +96,10 @@ function shorten(graph: TemporalGraph, plan: TrainingSettings, given: TgcOptions
   return { ...plan, epochs, learningRate, eventShare: passes / epochs };
 }
 
-function checkDimensions({ start, dimensions = start?.columns ?? 128 }: TgcOptions): number {
+function checkDimensions({
+  start,
+  dimensions = start?.columns ?? USUAL_DIMENSIONS,
+}: TgcOptions): number {
   checkInteger('dimensions', dimensions, 1, MOST_DIMENSIONS);
   if (!start || start.columns === dimensions) return dimensions;
   throw new InputError(
@@ -119,7 +126,7 @@ export function resolveTgcSettings(graph: TemporalGraph, options: TgcOptions): T
     preset === 'default' &&
     backbone?.refinesStart &&
     plan.epochs > 0;
-  return {
+  const settings = {
     backbone: backbone?.name ?? NO_BACKBONE,
     backboneOptions: backbone?.options,
     preset,
@@ -131,4 +138,9 @@ export function resolveTgcSettings(graph: TemporalGraph, options: TgcOptions): T
     ...(mayShorten ? shorten(graph, plan, options) : { ...plan, eventShare: 1 }),
     ...losses,
   };
+  if (!backbone) return settings;
+  const isWidthOpen = options.dimensions === undefined && !options.start && preset === 'default';
+  const fitted = isWidthOpen ? narrowToFit(graph, backbone, settings) : settings;
+  checkRoom(graph, backbone, fitted);
+  return fitted;
 }

@@ -12,6 +12,8 @@ export interface TgcSettings extends TrainingSettings, LossSettings {
   readonly clusters: number | 'auto';
   readonly level?: number;
   readonly dimensions: number;
+  /** The start's, if memory allowed fewer than usual. */
+  readonly landmarks?: number;
   readonly drift: boolean;
   /** The share of the events that an epoch trains on. */
   readonly eventShare: number;

@@ -48,7 +48,7 @@ export function snapshotOf(parts: ModelParts): TgcSnapshot {
   return {
     meta: { settings, graph: graph.meta, communities: communities.meta, log },
     state: {
-      start: parts.start.data,
+      ...(parts.start !== embeddings && { start: parts.start.data }),
       embeddings: embeddings.data,
       ...communities.state,
       ...nestState('graph', graph.state),
@@ -72,6 +72,7 @@ export function partsOf({ meta, state }: TgcSnapshot): ModelParts {
     columns,
     data: checkedArray(state, name, Float32Array, rows * columns),
   });
+  const embeddings = matrix('embeddings');
   const levels = meta.communities.levels.map((level, place) => ({
     ...level,
     assignments: checkedArray(state, `levels.${place}`, Int32Array, rows),
@@ -84,8 +85,8 @@ export function partsOf({ meta, state }: TgcSnapshot): ModelParts {
     graph,
     settings,
     log,
-    start: matrix('start'),
-    embeddings: matrix('embeddings'),
+    start: state.start ? matrix('start') : embeddings,
+    embeddings,
     encoderState: unnestState('encoder', state),
     communities: communitiesOf({ ...meta.communities, levels, posteriors }),
     seconds: {},

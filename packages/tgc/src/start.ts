@@ -1,4 +1,5 @@
 import type { Matrix, RunOptions } from '@driftgraph/core';
+import { perform, quietPause } from '@driftgraph/core/internal';
 import { landmarkPmi } from '@driftgraph/embed';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { followDrift } from './drift.ts';
@@ -7,15 +8,15 @@ import type { TgcSettings } from './settings.ts';
 /** Long walks tell fields apart. Where the blocks are the communities, these many steps place a node as well. */
 export const SHORT_WALK = 4;
 
-/** The default start. `weights` are the events' in training. */
+/** The default start. `weigh` gives the events' weights in training. */
 export async function walkStart(
   graph: TemporalGraph,
-  { dimensions, drift }: TgcSettings,
-  weights: Float32Array,
+  { dimensions, landmarks, drift }: TgcSettings,
+  weigh: () => Promise<Float32Array>,
   run: RunOptions,
   steps?: number,
 ): Promise<Matrix> {
-  const start = await landmarkPmi(graph, { ...run, dimensions, steps });
-  if (drift) followDrift(start, graph, weights);
+  const start = await landmarkPmi(graph, { ...run, dimensions, landmarks, steps });
+  if (drift) await perform(followDrift(start, graph, weigh), quietPause(run.signal));
   return start;
 }

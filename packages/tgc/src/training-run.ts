@@ -9,6 +9,7 @@ import {
   type State,
   unnestState,
 } from '@driftgraph/core';
+import { inSlabs, perform, quietPause } from '@driftgraph/core/internal';
 import { resolveThreads } from '@driftgraph/kernels/internal';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { ClusteringObjective } from './objective.ts';
@@ -19,6 +20,8 @@ export interface TrainingRun extends Omit<RunOptions, 'seed'> {
   readonly backbone: Backbone;
   readonly settings: TgcSettings;
   readonly start: Matrix;
+  /** True if nothing else holds the start, so that the embeddings may take its memory. */
+  readonly ownsStart?: boolean;
   /** The node-level loss draws each node towards these, by its posteriors or else as in the paper. */
   readonly centres: Matrix;
   readonly posteriors?: Posteriors;
@@ -35,6 +38,8 @@ export interface TrainingRun extends Omit<RunOptions, 'seed'> {
 }
 
 export interface Trained {
+  /** What an update goes on from. It is `embeddings` itself where the encoder's state leaves those out. */
+  readonly start: Matrix;
   readonly embeddings: Matrix;
   readonly encoderState: State;
   readonly log: TrainingLog;
@@ -67,9 +72,12 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
     threads,
     device,
   });
+  let { ownsStart } = run;
   let lastCheckpoint = performance.now();
   const checkpoint = async () => {
     if (!run.onCheckpoint) return;
+    // A checkpoint holds the start.
+    ownsStart = false;
     await run.onCheckpoint(structuredClone(log), {
       ...nestState('encoder', await encoder.save()),
       ...nestState('objective', objective.save()),
@@ -99,10 +107,17 @@ export async function runTraining(run: TrainingRun): Promise<Trained> {
       if (signal?.aborted && error === signal.reason) await checkpoint();
       throw error;
     });
-    const embeddings = await finalEmbeddings(encoder, start);
+    // The paper's targets come from z⁰, so its updates need that.
+    const rest = preset === 'default' ? await encoder.saveBesideRows?.() : undefined;
+    const embeddings = await finalEmbeddings(encoder, start, rest && ownsStart ? start : undefined);
     // A row's length mostly tells how active its node is.
-    if (preset === 'default') normaliseRows(embeddings);
-    return { embeddings, encoderState: await encoder.save(), log };
+    if (preset === 'default')
+      await perform(
+        inSlabs(embeddings, (slab) => normaliseRows(slab)),
+        quietPause(),
+      );
+    if (rest) return { start: embeddings, embeddings, encoderState: rest, log };
+    return { start, embeddings, encoderState: await encoder.save(), log };
   } finally {
     encoder.dispose?.();
   }

@@ -79,11 +79,12 @@ async function retrain(
   };
   const { assignments, clusterCount, confidence, posteriors } = communities;
   const { threads, onProgress, signal, device } = options;
-  const trained = await runTraining({
+  return runTraining({
     graph,
     backbone,
     settings,
     start,
+    ownsStart: start !== before.start,
     centres: centresOf(start, assignments, clusterCount, confidence),
     ...(fitted.preset === 'default' && {
       posteriors,
@@ -96,7 +97,6 @@ async function retrain(
     onProgress,
     signal,
   });
-  return { ...trained, start };
 }
 
 export async function updateModel(
@@ -124,7 +124,7 @@ export async function updateModel(
   const { threads, onProgress, signal, seed = settings.seed } = options;
   const run = { seed, threads, onProgress, signal };
   const embedding =
-    backbone && (async () => walkStart(graph, settings, await balancedWeights(graph, signal), run));
+    backbone && (() => walkStart(graph, settings, () => balancedWeights(graph, signal), run));
   const communities = await updateCommunities(merged, before.communities, {
     ...run,
     clusters: settings.clusters,

@@ -12,9 +12,9 @@ import {
   selectRows,
 } from '@driftgraph/core';
 import { openEndedPause, perform, type Work } from '@driftgraph/core/internal';
-import { Arena, resolveThreads } from '@driftgraph/kernels/internal';
+import { Arena, checkMemory, resolveThreads } from '@driftgraph/kernels/internal';
 import { asGraph, type GraphInput, type TemporalGraph } from '@driftgraph/temporal-graph';
-import { pairsOf } from '@driftgraph/temporal-graph/internal';
+import { mostEntries, pairsOf } from '@driftgraph/temporal-graph/internal';
 import { arrange } from './arrange.ts';
 import { type Communities, communitiesOf, describeLevels, type Level } from './communities.ts';
 import { withCount } from './given-count.ts';
@@ -41,6 +41,9 @@ export interface CommunityOptions extends RunOptions {
 /** About how often a search visits each event and each node, which sets the pace of its progress. */
 const USUAL_VISITS = 60;
 
+/** Its id, its posteriors twice, and its labels in the partitions that are alive at once. */
+const BYTES_PER_NODE = 250;
+
 const COMMUNITY_OPTIONS: OptionNames<CommunityOptions> = {
   ...RUN_OPTIONS,
   clusters: ['k', 'nClusters', 'communities'],
@@ -61,6 +64,18 @@ export function checkChoiceOfLevel(
       `${clusters} clusters were asked for, but the graph has only ${counted(nodeCount, 'node')}.`,
     );
   }
+}
+
+/** The bytes that a search needs in the kernels' memory, and outside it with the graph. */
+export function searchMemory(graph: TemporalGraph): [number, number] {
+  const entries = mostEntries(graph);
+  const graphBytes = (graph.weights ? 20 : 16) * graph.eventCount;
+  // The events are listed from both ends twice, while the pairs are built.
+  const lists = 4 * (graphBytes - 12 * graph.eventCount);
+  return [
+    8 * entries,
+    graphBytes + Math.max(lists, 8 * entries) + BYTES_PER_NODE * graph.nodeCount,
+  ];
 }
 
 /** The posteriors in the order of the graph's nodes, under the numbers that `assignments` gives their communities. */
@@ -144,6 +159,7 @@ export async function findCommunities(
       `The embedding has ${embedding.rows} rows, but the graph has ${graph.nodeCount} nodes.`,
     );
   }
+  checkMemory(...searchMemory(graph), 'Use a part of the events.');
   const usualItems = USUAL_VISITS * (graph.eventCount + graph.nodeCount);
   const pause = openEndedPause(options, 'communities', usualItems);
   const communities = await perform(search(graph, options), pause);

@@ -1,0 +1,1 @@
+export { LANDMARKS, landmarkPmiMemory } from './landmark-pmi.ts';
