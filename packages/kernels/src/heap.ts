@@ -8,10 +8,14 @@ const GROWTH_PAGES = 256;
 const FIRST = CACHE_LINE;
 const END = MOST_PAGES * PAGE_BYTES - CACHE_LINE;
 
+/** Arrays that are never released lie below this, so that they do not split the room for a large table. */
+const LASTING_END = 2 ** 26;
+
+let lasting = FIRST;
 /** Free stretches, by address. */
-const gaps = [{ start: FIRST, end: END }];
+const gaps = [{ start: LASTING_END, end: END }];
 /** Memory from here on was never handed out, so it is zero and costs nothing yet. */
-let untouched = FIRST;
+let untouched = LASTING_END;
 /** The memory gets a new buffer each time that it grows, and the earlier ones stay valid. */
 const buffers = new WeakSet<ArrayBufferLike>();
 
@@ -42,6 +46,18 @@ export interface TypedArrayClass<T> {
   readonly BYTES_PER_ELEMENT: number;
 }
 
+function viewAt<T>(Type: TypedArrayClass<T>, start: number, length: number): T {
+  const end = start + roundUp(length * Type.BYTES_PER_ELEMENT);
+  const pages = memory.buffer.byteLength / PAGE_BYTES;
+  // Some memory always follows an array, as `mapArrays` reads a little past the end.
+  if (end >= pages * PAGE_BYTES) {
+    memory.grow(Math.min(Math.ceil(end / PAGE_BYTES) + GROWTH_PAGES, MOST_PAGES) - pages);
+  }
+  const { buffer } = memory;
+  buffers.add(buffer);
+  return new Type(buffer, start, length);
+}
+
 /** An array that the primitives and all threads can use, until `release`. Prefer an `Arena`. */
 export function allocate<T>(Type: TypedArrayClass<T>, length: number, zeroed = true): T {
   if (workerSetup) throw new Error('A task cannot allocate: put its arrays in its state.');
@@ -55,18 +71,20 @@ export function allocate<T>(Type: TypedArrayClass<T>, length: number, zeroed = t
   const gap = gaps[position];
   const { start } = gap;
   const end = start + bytes;
-  const pages = memory.buffer.byteLength / PAGE_BYTES;
-  // Some memory always follows an array, as `mapArrays` reads a little past the end.
-  if (end >= pages * PAGE_BYTES) {
-    memory.grow(Math.min(Math.ceil(end / PAGE_BYTES) + GROWTH_PAGES, MOST_PAGES) - pages);
-  }
+  const array = viewAt(Type, start, length);
   gap.start = end;
   if (gap.start === gap.end) gaps.splice(position, 1);
   if (zeroed && start < untouched) wasm.clear(start, Math.min(end, untouched) - start);
   untouched = Math.max(untouched, end);
-  const { buffer } = memory;
-  buffers.add(buffer);
-  return new Type(buffer, start, length);
+  return array;
+}
+
+/** Zeros for a primitive's own scratch space, which lasts as long as the process. */
+export function allocateForGood<T>(Type: TypedArrayClass<T>, length: number): T {
+  const start = lasting;
+  lasting += roundUp(length * Type.BYTES_PER_ELEMENT);
+  if (lasting > LASTING_END) throw new Error('The scratch space has outgrown LASTING_END.');
+  return viewAt(Type, start, length);
 }
 
 /** Throws unless the array is in the kernels' memory and has `length` values or more. */

@@ -1,5 +1,5 @@
 import * as operations from '../assembly/operations.ts';
-import { allocate } from './heap.ts';
+import { allocateForGood } from './heap.ts';
 import { defineTask, Job, MOST_THREADS } from './job.ts';
 import { wasm } from './runtime.ts';
 
@@ -76,11 +76,11 @@ const mapParts = defineTask(import.meta.url, 'map', (plan: Plan, thread) => {
  */
 export function createMapJob(): { plan: Plan; job: Job } {
   const plan = {
-    lengths: allocate(Int32Array, MOST_AXES),
-    steps: allocate(Int32Array, MOST_AXES * ARRAYS),
-    addresses: allocate(Int32Array, ARRAYS),
-    constants: allocate(Float32Array, ARRAYS),
-    blocks: allocate(Int32Array, MOST_THREADS * BLOCK_WORDS),
+    lengths: allocateForGood(Int32Array, MOST_AXES),
+    steps: allocateForGood(Int32Array, MOST_AXES * ARRAYS),
+    addresses: allocateForGood(Int32Array, ARRAYS),
+    constants: allocateForGood(Float32Array, ARRAYS),
+    blocks: allocateForGood(Int32Array, MOST_THREADS * BLOCK_WORDS),
   };
   return { plan, job: new Job(mapParts(plan)) };
 }

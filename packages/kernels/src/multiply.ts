@@ -1,5 +1,5 @@
 import { InputError } from '@driftgraph/core';
-import { allocate, checkArray, release } from './heap.ts';
+import { allocate, allocateForGood, checkArray, release } from './heap.ts';
 import { defineTask, Job, MOST_THREADS, resolveThreads } from './job.ts';
 import { mapArrays } from './map.ts';
 import { wasm } from './runtime.ts';
@@ -129,7 +129,7 @@ function multiplySlabs(
   slabs: number,
 ): void {
   const { rows, inner, columns, batches = 1 } = product;
-  job ??= new Job(multiplyBlocks(allocate(Float32Array, MOST_THREADS * SCRATCH_LENGTH, false)));
+  job ??= new Job(multiplyBlocks(allocateForGood(Float32Array, MOST_THREADS * SCRATCH_LENGTH)));
   const work = batches * rows * inner * columns;
   const threads = work >= LEAST_SHARED_WORK ? (product.threads ?? resolveThreads()) : 1;
   const blockColumns = blockSize(columns, Math.ceil(columns / BLOCK_COLUMNS), TILE_COLUMNS);

@@ -1,3 +1,4 @@
+import { atOnce, type Work } from '@driftgraph/core/internal';
 import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { describeSpan, type Finding, findingsOf, withLead } from './findings.ts';
@@ -55,9 +56,9 @@ const scriptSafe = (data: PageData) =>
   ).replaceAll('<', '\\u003c');
 
 /** `renderReport` for a caller that has profiled the communities already. */
-export function renderProfiled(report: Report, profiles: Profiles | undefined): string {
+export function* renderProfiled(report: Report, profiles: Profiles | undefined): Work<string> {
   const { title, clustering, forecast, charts, tables, details } = report;
-  const found = clustering && profiles && explore(clustering, profiles);
+  const found = clustering && profiles && (yield* explore(clustering, profiles));
   const given = (report.findings ?? []).map(withLead);
   const own = clustering && profiles ? findingsOf(clustering, profiles) : [];
   const findings = forecast ? [...given, ...own] : [...own, ...given];
@@ -84,5 +85,7 @@ export function renderProfiled(report: Report, profiles: Profiles | undefined): 
  * @example renderReport({ title: 'Calls', clustering: { graph, result: model } })
  */
 export function renderReport(report: Report): string {
-  return renderProfiled(report, report.clustering && profileCommunities(report.clustering));
+  return atOnce(
+    renderProfiled(report, report.clustering && atOnce(profileCommunities(report.clustering))),
+  );
 }

@@ -1,8 +1,15 @@
+import { atOnce } from '@driftgraph/core/internal';
 import { renderReport } from '@driftgraph/report';
-import { communityRows, profileCommunities, tieRows } from '@driftgraph/report/internal';
+import {
+  communityRows,
+  profileCommunities as profileWithPauses,
+  tieRows,
+} from '@driftgraph/report/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { graphOf } from './samples.ts';
+
+const profileCommunities = (clustering) => atOnce(profileWithPauses(clustering));
 
 const rowsOf = ({ rowCount, rowAt }) => Array.from({ length: rowCount }, (_, row) => rowAt(row));
 const openingOf = (clustering) =>

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, type State } from '@driftgraph/core';
+import { quietPause } from '@driftgraph/core/internal';
 import { encodeModelFile, readModelFile, writeModelFile } from '@driftgraph/store';
 import type { RunContext } from './run-context.ts';
 import { CHECKPOINT_FILE, type OutputOptions, type RunFolder } from './run-folder.ts';
@@ -25,10 +26,16 @@ interface RunIdentity {
   readonly settings: object;
 }
 
-export function identityOf({ meta, state }: Snapshot<unknown>, settings: object): RunIdentity {
+export async function identityOf(
+  { meta, state }: Snapshot<unknown>,
+  settings: object,
+  signal?: AbortSignal,
+): Promise<RunIdentity> {
+  const pause = quietPause(signal);
   const hash = createHash('sha256');
   for (const piece of encodeModelFile({ kind: 'input', metadata: meta, arrays: state })) {
     hash.update(piece);
+    await pause(piece.length);
   }
   return { data: hash.digest('hex'), settings };
 }

@@ -128,9 +128,8 @@ export async function runCluster(
   };
   const settings = resolveTgcSettings(graph, fit);
   const { meta, state } = snapshotGraph(graph);
-  const identity =
-    folder &&
-    identityOf({ meta, state: start ? { ...state, start: start.data } : state }, settings);
+  const input = { meta, state: start ? { ...state, start: start.data } : state };
+  const identity = folder && (await identityOf(input, settings, context.signal));
   const checkpoints = identity && new Checkpoints<TgcCheckpoint['meta']>(folder, 'tgc', identity);
   const { checkpoint, results: finished } = (await checkpoints?.find(options, context)) ?? {};
   if (finished) return finished as ClusterSummary;
@@ -159,7 +158,7 @@ export async function runCluster(
     const ownBackbone = !BACKBONE_NAMES.includes(options.backbone ?? 'htne');
     const featureNames = (graph.nodeFeatures as NamedRows | undefined)?.names;
     const report = await stopwatch.time('report', () =>
-      reportFiles(path, modelReport(model, summary, layout, labels)),
+      reportFiles(path, modelReport(model, summary, layout, labels), context),
     );
     const { losses } = model.log;
     const record = {

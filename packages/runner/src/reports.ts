@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { counted } from '@driftgraph/core';
+import { openEndedPause, perform } from '@driftgraph/core/internal';
 import type { EventOptions } from '@driftgraph/datasets';
 import { isUnixRange } from '@driftgraph/datasets/internal';
 import type { Chart, Clock, Clustering, Report, Table } from '@driftgraph/report';
@@ -7,6 +8,7 @@ import type { Rows } from '@driftgraph/report/internal';
 import type { FileContent } from '@driftgraph/store';
 import type { TgcModel, UpdateSummary } from '@driftgraph/tgc';
 import type { ModelSummary } from './model-summary.ts';
+import type { RunContext } from './run-context.ts';
 import type { Scores } from './score.ts';
 import { tableInPieces } from './table-pieces.ts';
 
@@ -29,18 +31,27 @@ export async function renderPage(path: string, report: RunReport): Promise<strin
   return renderReport(titled(path, report));
 }
 
+/** About how often a report visits each event, which sets the pace of its progress. */
+const REPORT_VISITS = 10;
+
 /** The page, and the tables of its communities and of their ties. */
 export async function reportFiles(
   path: string,
   report: RunReport & { clustering: Clustering },
+  { onProgress }: RunContext = {},
 ): Promise<Record<string, FileContent>> {
   const { communityRows, profileCommunities, renderProfiled, tieRows } = await import(
     '@driftgraph/report/internal'
   );
-  const profiles = profileCommunities(report.clustering);
+  const pause = openEndedPause(
+    { onProgress },
+    'report',
+    REPORT_VISITS * report.clustering.graph.times.length,
+  );
+  const profiles = await perform(profileCommunities(report.clustering), pause);
   const table = ({ header, rowCount, rowAt }: Rows) => tableInPieces(header, rowCount, rowAt);
   return {
-    [REPORT_FILE]: renderProfiled(titled(path, report), profiles),
+    [REPORT_FILE]: await perform(renderProfiled(titled(path, report), profiles), pause),
     'communities.csv': table(communityRows(profiles.communities, report.clustering)),
     'ties.csv': table(tieRows(profiles.ties)),
   };

@@ -1,6 +1,7 @@
 import { formatTable } from '@driftgraph/datasets';
 
-const CELLS_PER_PIECE = 2 ** 15;
+/** Few enough that a piece's rows are garbage before the collector would move them. */
+const CELLS_PER_PIECE = 2 ** 12;
 
 export const rounded = (share: number): number => Math.round(share * 1e4) / 1e4;
 

@@ -136,13 +136,13 @@ function* sumPairs(graph: Meetings, weighting: Weighting): Work<StaticGraph> {
   return { nodeCount, offsets, neighbours, weights, degrees };
 }
 
-/** Every stage of a run asks for the same pairs. */
-const built = new WeakMap<Meetings, StaticGraph>();
+/** Several stages of a run ask for the same pairs. They are as large as the graph, so they last only while one holds them. */
+const built = new WeakMap<Meetings, WeakRef<StaticGraph>>();
 
 /** `staticGraph` with the usual weights, and with pauses. */
 export function* pairsOf(graph: Meetings): Work<StaticGraph> {
-  const pairs = built.get(graph) ?? (yield* sumPairs(graph, 'log'));
-  built.set(graph, pairs);
+  const pairs = built.get(graph)?.deref() ?? (yield* sumPairs(graph, 'log'));
+  built.set(graph, new WeakRef(pairs));
   return pairs;
 }
 

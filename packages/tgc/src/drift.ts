@@ -4,6 +4,8 @@ import { Arena, clear, fastExp, sumRows } from '@driftgraph/kernels/internal';
 import type { HistoryIndex, TemporalGraph } from '@driftgraph/temporal-graph';
 import { indexHistory } from '@driftgraph/temporal-graph/internal';
 
+import { balancedWeights } from './balanced-weights.ts';
+
 /** A difference within this many standard errors is taken for noise. */
 const STANDARD_ERRORS = 3;
 /** Enough to measure one mean. */
@@ -61,15 +63,11 @@ function measureDrift(
  * length 1 towards its latest partners, in place. Lateness goes by rank among the node's own events,
  * which no unit of time and no stray date can distort.
  */
-export function* followDrift(
-  embedding: Matrix,
-  graph: TemporalGraph,
-  weigh: () => Promise<Float32Array>,
-): Work {
+export function* followDrift(embedding: Matrix, graph: TemporalGraph, given?: Float32Array): Work {
   const history = yield* indexHistory(graph, true);
   const drift = measureDrift(embedding, graph, history);
   if (drift === 0) return;
-  const weights = yield* waitFor(weigh());
+  const weights = given ?? (yield* waitFor(balancedWeights(graph)));
   const { columns, data } = embedding;
   const { offsets, neighbours, events } = history;
   const { times } = graph;

@@ -13,10 +13,11 @@ import {
   type State,
   Stopwatch,
 } from '@driftgraph/core';
-import { inSpans, perform, quietPause, type Work } from '@driftgraph/core/internal';
+import { inSpans, openEndedPause, perform, quietPause, type Work } from '@driftgraph/core/internal';
 import { node2vec } from '@driftgraph/embed';
 import { resolveThreads } from '@driftgraph/kernels/internal';
 import { asGraph, type GraphInput, TemporalGraph } from '@driftgraph/temporal-graph';
+import { pairsOf } from '@driftgraph/temporal-graph/internal';
 import { balancedWeights } from './balanced-weights.ts';
 import { TgcModel } from './model.ts';
 import { withoutEmbedding } from './model-parts.ts';
@@ -26,6 +27,9 @@ import { narrowingNote } from './room.ts';
 import type { TgcSettings } from './settings.ts';
 import { SHORT_WALK, walkStart } from './start.ts';
 import { runTraining } from './training-run.ts';
+
+/** About how often building the pairs visits each event, which sets the pace of its progress. */
+const PAIRING_VISITS = 10;
 
 function resumedStart(
   graph: TemporalGraph,
@@ -53,14 +57,19 @@ async function findCommunitiesAndStart(
   const { clusters, level, dimensions, preset } = settings;
   const resumed = resumedStart(graph, settings, options);
   const own = options.start && checkStart(graph, options.start);
-  let weights: Promise<Float32Array> | undefined;
-  const weigh = () => {
-    weights ??= balancedWeights(graph, run.signal);
-    return weights;
+  // Held until the last stage that needs them begins, so that they are built once and then freed.
+  const held = [
+    await perform(pairsOf(graph), openEndedPause(run, 'pairs', PAIRING_VISITS * graph.eventCount)),
+  ];
+  const weights = preset === 'default' ? await balancedWeights(graph, run.signal) : undefined;
+  const walk = (steps?: number) => {
+    const start = walkStart(graph, settings, run, { weights, steps });
+    held.pop();
+    return start;
   };
   let longWalks: Promise<Matrix> | undefined;
   const embedding = () => {
-    longWalks ??= walkStart(graph, settings, weigh, run);
+    longWalks ??= walk();
     return longWalks;
   };
   // A caller's own start may say nothing about communities, so it counts as features do: as far as it agrees.
@@ -68,10 +77,8 @@ async function findCommunitiesAndStart(
     own && !graph.nodeFeatures ? new TemporalGraph({ ...graph, nodeFeatures: own }) : graph;
   const found = await findCommunities(described, { ...run, clusters, level, embedding });
   const make = () =>
-    preset === 'paper'
-      ? node2vec(graph, { ...run, dimensions })
-      : (longWalks ?? walkStart(graph, settings, weigh, run, SHORT_WALK));
-  return { found, weigh, makeStart: async () => resumed ?? own ?? make() };
+    preset === 'paper' ? node2vec(graph, { ...run, dimensions }) : (longWalks ?? walk(SHORT_WALK));
+  return { found, weights, makeStart: async () => resumed ?? own ?? make() };
 }
 
 /** A random share of the events, in their order, or undefined for all. */
@@ -123,7 +130,12 @@ export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<T
   const note = narrowingNote(graph, settings);
   if (note) (options.onNote ?? process.emitWarning)(note);
 
-  const { found, makeStart, weigh } = await findCommunitiesAndStart(graph, settings, options, run);
+  const { found, makeStart, weights } = await findCommunitiesAndStart(
+    graph,
+    settings,
+    options,
+    run,
+  );
   stopwatch.lap('communities');
 
   const start = await makeStart();
@@ -136,7 +148,7 @@ export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<T
           quietPause(signal),
         ),
         posteriors,
-        weights: await weigh(),
+        weights,
       };
   stopwatch.lap('start');
 

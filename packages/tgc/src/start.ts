@@ -8,15 +8,14 @@ import type { TgcSettings } from './settings.ts';
 /** Long walks tell fields apart. Where the blocks are the communities, these many steps place a node as well. */
 export const SHORT_WALK = 4;
 
-/** The default start. `weigh` gives the events' weights in training. */
+/** The default start. `weights` are the events' in training, if those are known. */
 export async function walkStart(
   graph: TemporalGraph,
   { dimensions, landmarks, drift }: TgcSettings,
-  weigh: () => Promise<Float32Array>,
   run: RunOptions,
-  steps?: number,
+  { weights, steps }: { weights?: Float32Array; steps?: number } = {},
 ): Promise<Matrix> {
   const start = await landmarkPmi(graph, { ...run, dimensions, landmarks, steps });
-  if (drift) await perform(followDrift(start, graph, weigh), quietPause(run.signal));
+  if (drift) await perform(followDrift(start, graph, weights), quietPause(run.signal));
   return start;
 }

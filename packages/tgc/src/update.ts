@@ -123,8 +123,7 @@ export async function updateModel(
 
   const { threads, onProgress, signal, seed = settings.seed } = options;
   const run = { seed, threads, onProgress, signal };
-  const embedding =
-    backbone && (() => walkStart(graph, settings, () => balancedWeights(graph, signal), run));
+  const embedding = backbone && (() => walkStart(graph, settings, run));
   const communities = await updateCommunities(merged, before.communities, {
     ...run,
     clusters: settings.clusters,

@@ -1,4 +1,6 @@
 import { formatCount } from '@driftgraph/core';
+import { inSpans, type Work } from '@driftgraph/core/internal';
+import { quickselect } from 'd3-array';
 import type { Profiles } from '../profile/profile.ts';
 import type { Ties } from '../profile/ties.ts';
 import type { Change, Clustering, Communities, Events } from '../report.ts';
@@ -15,21 +17,28 @@ const MOST = {
   moves: 200_000,
 };
 
-function positions(length: number): Int32Array {
-  const all = new Int32Array(length);
-  for (let at = 0; at < length; at++) all[at] = at;
-  return all;
-}
-
-/** The positions of the `limit` greatest values, in rising order. */
-function greatestOf(values: Int32Array | Float64Array, limit: number): Int32Array {
-  if (values.length <= limit) return positions(values.length);
-  const sorted = values.toSorted();
-  const least = sorted[values.length - limit];
-  let equals = sorted.lastIndexOf(least) + 1 - (values.length - limit);
-  return positions(values.length).filter(
-    (at) => values[at] > least || (values[at] === least && equals-- > 0),
-  );
+/** The positions of the `limit` greatest values, in rising order. Of equal ones, the first are kept. */
+function* greatestOf(values: Int32Array | Float64Array, limit: number): Work<Int32Array> {
+  let kept: number[] = [];
+  let least = -Infinity;
+  const trim = () => {
+    if (kept.length <= limit) return;
+    quickselect(
+      kept,
+      limit - 1,
+      0,
+      kept.length - 1,
+      (a, b) => values[Number(b)] - values[Number(a)] || Number(a) - Number(b),
+    );
+    kept = kept.slice(0, limit);
+    least = values[kept[limit - 1]];
+  };
+  yield* inSpans(values.length, (first, end) => {
+    for (let at = first; at < end; at++) if (values[at] > least) kept.push(at);
+    if (kept.length > 2 * limit) trim();
+  });
+  trim();
+  return Int32Array.from(kept).sort();
 }
 
 /** The `rows` of a table that is `width` wide. */
@@ -44,22 +53,25 @@ function pick<Column extends Int32Array | Float64Array>(
   }) as Column;
 }
 
-function inParts(shares: ArrayLike<number>): Int32Array {
-  const parts = new Int32Array(shares.length);
-  for (let at = 0; at < parts.length; at++) parts[at] = Math.round(CERTAIN * shares[at]);
-  return parts;
+/** The `rows` of a table of shares that is `width` wide, as whole parts. */
+function inParts(shares: ArrayLike<number>, rows: Int32Array, width = 1): Int32Array {
+  return new Int32Array(rows.length * width).map((_, at) =>
+    Math.round(CERTAIN * shares[rows[Math.floor(at / width)] * width + (at % width)]),
+  );
 }
 
-function measureNodes({ ids, sources, targets, times }: Events) {
+function* measureNodes({ ids, sources, targets, times }: Events) {
   const events = new Int32Array(ids.length);
   const [first, last] = [0, 1].map(() => new Float64Array(ids.length));
-  for (let event = 0; event < times.length; event++) {
-    const source = sources[event];
-    const target = targets[event];
-    if (events[source]++ === 0) first[source] = times[event];
-    if (source !== target && events[target]++ === 0) first[target] = times[event];
-    last[source] = last[target] = times[event];
-  }
+  yield* inSpans(times.length, (start, end) => {
+    for (let event = start; event < end; event++) {
+      const source = sources[event];
+      const target = targets[event];
+      if (events[source]++ === 0) first[source] = times[event];
+      if (source !== target && events[target]++ === 0) first[target] = times[event];
+      last[source] = last[target] = times[event];
+    }
+  });
   return { events, first, last };
 }
 
@@ -72,8 +84,8 @@ function differences(partitions: readonly Int32Array[]): Int32Array[] {
   });
 }
 
-function heaviestTies({ from, to, events, weights }: Ties): Ties {
-  const rows = greatestOf(weights, MOST.ties);
+function* heaviestTies({ from, to, events, weights }: Ties): Work<Ties> {
+  const rows = yield* greatestOf(weights, MOST.ties);
   return {
     from: pick(from, rows),
     to: pick(to, rows),
@@ -82,10 +94,12 @@ function heaviestTies({ from, to, events, weights }: Ties): Ties {
   };
 }
 
-function surestMoves(all: readonly Change[], placeOf: Int32Array): Moves {
+function* surestMoves(all: readonly Change[], placeOf: Int32Array): Work<Moves> {
   const moves = all.filter(({ node = 0 }) => placeOf[node] >= 0);
-  const confidence = inParts(moves.map((move) => move.confidence ?? -1 / CERTAIN));
-  const rows = greatestOf(confidence, MOST.moves);
+  const confidence = Int32Array.from(moves, (move) =>
+    Math.round(CERTAIN * (move.confidence ?? -1 / CERTAIN)),
+  );
+  const rows = yield* greatestOf(confidence, MOST.moves);
   const column = (value: (move: Change) => number) => rows.map((row) => value(moves[row]));
   return {
     nodes: column(({ node = 0 }) => placeOf[node]),
@@ -100,10 +114,10 @@ function fixedParts(result: Communities, listed: Int32Array) {
   const { assignments, confidence, posteriors, levels = [], level = 0 } = result;
   const slots = (posteriors?.clusters.length ?? 0) / assignments.length;
   return {
-    confidence: confidence && pick(inParts(confidence), listed),
+    confidence: confidence && inParts(confidence, listed),
     posteriors: posteriors && {
       clusters: pick(posteriors.clusters, listed, slots),
-      shares: pick(inParts(posteriors.shares), listed, slots),
+      shares: inParts(posteriors.shares, listed, slots),
     },
     levels: levels.map((each) => pick(each.assignments, listed)),
     level,
@@ -111,21 +125,21 @@ function fixedParts(result: Communities, listed: Int32Array) {
 }
 
 /** What the page holds of a clustering, and a sentence for each thing that it leaves out. */
-export function explore(
+export function* explore(
   clustering: Clustering,
   profiles: Profiles,
-): { explored: Explored; omissions: string[] } {
+): Work<{ explored: Explored; omissions: string[] }> {
   const { graph, result, labels, file, dates, timeZone, elapsed } = clustering;
   const { spans, activity } = profiles;
-  const { events, first, last } = measureNodes(graph);
-  const listed = greatestOf(
+  const { events, first, last } = yield* measureNodes(graph);
+  const listed = yield* greatestOf(
     events,
     Math.min(MOST.nodes, Math.ceil(MOST.nodesByWindows / spans.length)),
   );
   const placeOf = new Int32Array(graph.ids.length).fill(-1);
   for (let place = 0; place < listed.length; place++) placeOf[listed[place]] = place;
   const isWhole = listed.length === graph.ids.length;
-  const ids = isWhole ? graph.ids : graph.ids.filter((_, node) => placeOf[node] >= 0);
+  const ids = isWhole ? graph.ids : Array.from(listed, (node) => graph.ids[node]);
   const partitions = spans.map(({ assignments }) => pick(assignments, listed));
   const present = new Set<number>();
   if (!isWhole) for (const partition of partitions) for (const id of partition) present.add(id);
@@ -140,7 +154,7 @@ export function explore(
     }));
   const { changes = [] } = result;
   const allMoves = changes.filter(({ kind }) => kind === 'move');
-  const [moves, ties] = [surestMoves(allMoves, placeOf), heaviestTies(profiles.ties)];
+  const [moves, ties] = [yield* surestMoves(allMoves, placeOf), yield* heaviestTies(profiles.ties)];
   const partnersEach = Math.min(MOST.partnersOfOne, Math.floor(MOST.partners / listed.length));
 
   const explored: Explored = {
@@ -152,7 +166,7 @@ export function explore(
     events: pick(events, listed),
     first: pick(first, listed),
     last: pick(last, listed),
-    partners: mainPartners(graph, events, listed, placeOf, partnersEach),
+    partners: yield* mainPartners(graph, events, listed, placeOf, partnersEach),
     partitions: differences(partitions),
     ...('windows' in result
       ? {

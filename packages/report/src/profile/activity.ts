@@ -1,7 +1,8 @@
+import type { Work } from '@driftgraph/core/internal';
 import { bisectLeft, bisectRight, min, pairs } from 'd3-array';
 import { roundTimes } from '../clock.ts';
 import type { Clustering } from '../report.ts';
-import type { Ends } from './spans.ts';
+import { type Ends, inEventsOf } from './spans.ts';
 
 /** When things happened, period by period. A period with no events is kept. */
 export interface Activity {
@@ -38,11 +39,11 @@ function periodEdges(clustering: Clustering): number[] {
 }
 
 /** Also gives, by community id, its number of events and the times of the first and the last. */
-export function activityOf(
+export function* activityOf(
   clustering: Clustering,
   { from, to }: Ends,
   idCount: number,
-): { activity: Activity; events: Int32Array; first: Float64Array; last: Float64Array } {
+): Work<{ activity: Activity; events: Int32Array; first: Float64Array; last: Float64Array }> {
   const { times } = clustering.graph;
   const edges = periodEdges(clustering);
   const periods = edges.length - 1;
@@ -56,19 +57,22 @@ export function activityOf(
     last[id] = time;
     counts[id]++;
   };
-  let event = 0;
+  let firstEvent = 0;
   for (let period = 0; period < periods; period++) {
-    const end = period === periods - 1 ? times.length : bisectLeft(times, edges[period + 1]);
-    for (; event < end; event++) {
-      if (from[event] === to[event] && from[event] >= 0) {
-        inside[period]++;
-        count(own, from[event], times[event]);
-      } else {
-        between[period]++;
-        count(shared, from[event], times[event]);
-        count(shared, to[event], times[event]);
+    const endEvent = period === periods - 1 ? times.length : bisectLeft(times, edges[period + 1]);
+    yield* inEventsOf({ firstEvent, endEvent }, (start, end) => {
+      for (let event = start; event < end; event++) {
+        if (from[event] === to[event] && from[event] >= 0) {
+          inside[period]++;
+          count(own, from[event], times[event]);
+        } else {
+          between[period]++;
+          count(shared, from[event], times[event]);
+          count(shared, to[event], times[event]);
+        }
       }
-    }
+    });
+    firstEvent = endEvent;
     for (let id = 0; id < idCount; id++) {
       if (own[id] + shared[id] > 0) cells.push(id, period, own[id], shared[id]);
       own[id] = shared[id] = 0;

@@ -1,5 +1,6 @@
+import type { Work } from '@driftgraph/core/internal';
 import type { Events } from '../report.ts';
-import type { Ends, Span } from './spans.ts';
+import { type Ends, inEventsOf, type Span } from './spans.ts';
 
 /** By community id. An event has two ends, and each carries its whole weight. */
 export interface Cohesion {
@@ -11,26 +12,27 @@ export interface Cohesion {
   readonly insideByChance: Float64Array;
 }
 
-export function cohesionOf(
+export function* cohesionOf(
   { directed, weights }: Events,
   spans: readonly Span[],
   { from, to }: Ends,
   idCount: number,
-): Cohesion {
+): Work<Cohesion> {
   const [strength, inside, insideByChance, sent, received] = Array.from(
     { length: 5 },
     () => new Float64Array(idCount),
   );
-  for (const { firstEvent, endEvent } of spans) {
-    let total = 0;
-    for (let event = firstEvent; event < endEvent; event++) {
-      if (from[event] < 0 || to[event] < 0) continue;
-      const weight = weights ? weights[event] : 1;
-      total += weight;
-      sent[from[event]] += weight;
-      received[to[event]] += weight;
-      if (from[event] === to[event]) inside[from[event]] += 2 * weight;
-    }
+  for (const span of spans) {
+    yield* inEventsOf(span, (first, end) => {
+      for (let event = first; event < end; event++) {
+        if (from[event] < 0 || to[event] < 0) continue;
+        const weight = weights ? weights[event] : 1;
+        sent[from[event]] += weight;
+        received[to[event]] += weight;
+        if (from[event] === to[event]) inside[from[event]] += 2 * weight;
+      }
+    });
+    const total = sent.reduce((sum, weight) => sum + weight, 0);
     for (let id = 0; id < idCount && total > 0; id++) {
       const both = sent[id] + received[id];
       strength[id] += both;

@@ -1,7 +1,8 @@
+import { inSpans, type Work } from '@driftgraph/core/internal';
 import { greatest } from 'd3-array';
 import { inWords, shorten } from '../format.ts';
 import type { Clustering } from '../report.ts';
-import type { Span } from './spans.ts';
+import { type Ends, inEventsOf, type Span } from './spans.ts';
 
 const LEADERS = 3;
 const LONGEST_ID_IN_NAME = 32;
@@ -36,7 +37,11 @@ export class Roster {
 }
 
 /** By community id. An id with no member has a hole. */
-export function rostersOf({ graph, labels }: Clustering, spans: readonly Span[]): Roster[] {
+export function* rostersOf(
+  { graph, labels }: Clustering,
+  spans: readonly Span[],
+  { from, to }: Ends,
+): Work<Roster[]> {
   const { ids, sources, targets, weights } = graph;
   const rosters: Roster[] = [];
   const current = new Int32Array(ids.length).fill(-1);
@@ -51,7 +56,8 @@ export function rostersOf({ graph, labels }: Clustering, spans: readonly Span[])
     return stays;
   };
 
-  for (const { firstEvent, endEvent, assignments } of spans) {
+  for (const span of spans) {
+    const { assignments } = span;
     const sizes: number[] = [];
     for (let node = 0; node < ids.length; node++) {
       const community = assignments[node];
@@ -66,20 +72,23 @@ export function rostersOf({ graph, labels }: Clustering, spans: readonly Span[])
       rosters[community] ??= new Roster();
       rosters[community].size = Math.max(rosters[community].size, size);
     });
-    for (let event = firstEvent; event < endEvent; event++) {
-      const community = assignments[sources[event]];
-      if (community < 0 || community !== assignments[targets[event]]) continue;
-      const weight = weights ? weights[event] : 1;
-      inside[sources[event]] += weight;
-      inside[targets[event]] += weight;
+    yield* inEventsOf(span, (first, end) => {
+      for (let event = first; event < end; event++) {
+        if (from[event] < 0 || from[event] !== to[event]) continue;
+        const weight = weights ? weights[event] : 1;
+        inside[sources[event]] += weight;
+        inside[targets[event]] += weight;
+      }
+    });
+  }
+  yield* inSpans(ids.length, (first, end) => {
+    for (let node = first; node < end; node++) {
+      const label = labels?.get(ids[node]);
+      if (earlier.has(node)) {
+        for (const [community, weight] of leave(node)) rosters[community].add(node, weight, label);
+      } else if (current[node] >= 0) rosters[current[node]].add(node, inside[node], label);
     }
-  }
-  for (let node = 0; node < ids.length; node++) {
-    const label = labels?.get(ids[node]);
-    if (earlier.has(node)) {
-      for (const [community, weight] of leave(node)) rosters[community].add(node, weight, label);
-    } else if (current[node] >= 0) rosters[current[node]].add(node, inside[node], label);
-  }
+  });
   return rosters;
 }
 

@@ -1,3 +1,4 @@
+import type { Work } from '@driftgraph/core/internal';
 import { sum } from 'd3-array';
 import type { Clustering } from '../report.ts';
 import { type Activity, activityOf } from './activity.ts';
@@ -41,13 +42,18 @@ export interface Profiles {
 
 const shareOf = (part: number, whole: number) => whole && Math.round((1e4 * part) / whole) / 1e4;
 
-export function profileCommunities(clustering: Clustering): Profiles {
+export function* profileCommunities(clustering: Clustering): Work<Profiles> {
   const { graph } = clustering;
   const spans = spansOf(clustering);
-  const ends = endsOf(clustering, spans);
-  const rosters = rostersOf(clustering, spans);
-  const { strength, inside, insideByChance } = cohesionOf(graph, spans, ends, rosters.length);
-  const { activity, events, first, last } = activityOf(clustering, ends, rosters.length);
+  const ends = yield* endsOf(clustering, spans);
+  const rosters = yield* rostersOf(clustering, spans, ends);
+  const { strength, inside, insideByChance } = yield* cohesionOf(
+    graph,
+    spans,
+    ends,
+    rosters.length,
+  );
+  const { activity, events, first, last } = yield* activityOf(clustering, ends, rosters.length);
   const communities = rosters.flatMap((roster, id): Profile => {
     const leaders = roster.leaders.map(({ node }) => graph.ids[node]);
     const { label, labelShare: share } = roster.commonestLabel();
@@ -69,7 +75,7 @@ export function profileCommunities(clustering: Clustering): Profiles {
   return {
     communities,
     leaders: rosters.map(({ leaders }) => leaders.map(({ node }) => node)),
-    ties: tiesOf(graph, ends, rosters.length),
+    ties: yield* tiesOf(graph, ends, rosters.length),
     activity,
     spans,
     inside: shareOf(sum(inside), sum(strength)),

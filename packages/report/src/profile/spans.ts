@@ -1,3 +1,4 @@
+import { inSpans, type Work } from '@driftgraph/core/internal';
 import { bisectLeft } from 'd3-array';
 import type { Clustering } from '../report.ts';
 
@@ -27,13 +28,29 @@ export interface Ends {
   readonly to: Int32Array;
 }
 
-export function endsOf({ graph: { sources, targets } }: Clustering, spans: readonly Span[]): Ends {
-  const [from, to] = [0, 1].map(() => new Int32Array(sources.length).fill(-1));
-  for (const { firstEvent, endEvent, assignments } of spans) {
-    for (let event = firstEvent; event < endEvent; event++) {
-      from[event] = assignments[sources[event]];
-      to[event] = assignments[targets[event]];
-    }
+/** Visits a span's events, with pauses. */
+export const inEventsOf = (
+  { firstEvent, endEvent }: Omit<Span, 'assignments'>,
+  visit: (first: number, end: number) => void,
+): Work =>
+  inSpans(endEvent - firstEvent, (first, end) => visit(firstEvent + first, firstEvent + end));
+
+export function* endsOf(
+  { graph: { sources, targets } }: Clustering,
+  spans: readonly Span[],
+): Work<Ends> {
+  const [from, to] = [0, 1].map(() => new Int32Array(sources.length));
+  const unassigned = spans[0]?.firstEvent;
+  from.fill(-1, 0, unassigned);
+  to.fill(-1, 0, unassigned);
+  for (const span of spans) {
+    const { assignments } = span;
+    yield* inEventsOf(span, (first, end) => {
+      for (let event = first; event < end; event++) {
+        from[event] = assignments[sources[event]];
+        to[event] = assignments[targets[event]];
+      }
+    });
   }
   return { from, to };
 }

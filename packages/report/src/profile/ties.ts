@@ -1,3 +1,4 @@
+import { inSpans, mapped, type Work } from '@driftgraph/core/internal';
 import type { Events } from '../report.ts';
 import type { Ends } from './spans.ts';
 
@@ -19,44 +20,51 @@ export function accumulate(counts: Int32Array): Int32Array {
 }
 
 /** The events in the order of the tie's `from`: each one's `to`, and its weight. */
-function sortByRow({ directed, weights }: Events, { from, to }: Ends, idCount: number) {
+function* sortByRow({ directed, weights }: Events, { from, to }: Ends, idCount: number) {
   const offsets = new Int32Array(idCount + 1);
-  for (let event = 0; event < from.length; event++) {
-    const lower = Math.min(from[event], to[event]);
-    if (lower >= 0) offsets[directed ? from[event] : lower]++;
-  }
-  const others = new Int32Array(accumulate(offsets)[idCount]);
+  yield* inSpans(from.length, (first, end) => {
+    for (let event = first; event < end; event++) {
+      const lower = Math.min(from[event], to[event]);
+      if (lower >= 0) offsets[directed ? from[event] : lower]++;
+    }
+  });
+  const others = yield* mapped(new Int32Array(accumulate(offsets)[idCount]));
   const amounts = weights && new Float32Array(others.length);
-  for (let event = from.length - 1; event >= 0; event--) {
-    const lower = Math.min(from[event], to[event]);
-    if (lower < 0) continue;
-    const row = directed ? from[event] : lower;
-    others[--offsets[row]] = from[event] + to[event] - row;
-    if (amounts) amounts[offsets[row]] = weights[event];
-  }
+  yield* inSpans(from.length, (first, end) => {
+    for (let event = from.length - 1 - first; event >= from.length - end; event--) {
+      const lower = Math.min(from[event], to[event]);
+      if (lower < 0) continue;
+      const row = directed ? from[event] : lower;
+      others[--offsets[row]] = from[event] + to[event] - row;
+      if (amounts) amounts[offsets[row]] = weights[event];
+    }
+  });
   return { offsets, others, amounts };
 }
 
-export function tiesOf(graph: Events, ends: Ends, idCount: number): Ties {
-  const { offsets, others, amounts } = sortByRow(graph, ends, idCount);
+export function* tiesOf(graph: Events, ends: Ends, idCount: number): Work<Ties> {
+  const { offsets, others, amounts } = yield* sortByRow(graph, ends, idCount);
   const room = Math.min(others.length, idCount * idCount);
   const [tieFrom, tieTo, tieEvents] = [0, 1, 2].map(() => new Int32Array(room));
   const tieWeights = new Float64Array(room);
   const lastTieWith = new Int32Array(idCount).fill(-1);
   let count = 0;
-  for (let row = 0; row < idCount; row++) {
-    const firstOfRow = count;
-    for (let at = offsets[row]; at < offsets[row + 1]; at++) {
-      const other = others[at];
-      if (lastTieWith[other] < firstOfRow) {
-        tieFrom[count] = row;
-        tieTo[count] = other;
-        lastTieWith[other] = count++;
+  const sumRows = (first: number, end: number) => {
+    for (let row = first; row < end; row++) {
+      const firstOfRow = count;
+      for (let at = offsets[row]; at < offsets[row + 1]; at++) {
+        const other = others[at];
+        if (lastTieWith[other] < firstOfRow) {
+          tieFrom[count] = row;
+          tieTo[count] = other;
+          lastTieWith[other] = count++;
+        }
+        tieEvents[lastTieWith[other]]++;
+        tieWeights[lastTieWith[other]] += amounts ? amounts[at] : 1;
       }
-      tieEvents[lastTieWith[other]]++;
-      tieWeights[lastTieWith[other]] += amounts ? amounts[at] : 1;
     }
-  }
+  };
+  yield* inSpans(idCount, sumRows, 1 + others.length / idCount);
   return {
     from: tieFrom.subarray(0, count),
     to: tieTo.subarray(0, count),

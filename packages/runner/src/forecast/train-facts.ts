@@ -112,7 +112,7 @@ export async function trainOnFacts(
     epochs: options.epochs,
     seed: options.seed ?? 0,
   };
-  const identity = folder && identityOf(snapshotSplits(splits), wanted);
+  const identity = folder && (await identityOf(snapshotSplits(splits), wanted));
   const checkpoints =
     identity && new Checkpoints<DecrlCheckpoint['meta']>(folder, 'decrl', identity);
   const { checkpoint: resume, results: finished } =
