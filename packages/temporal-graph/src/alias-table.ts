@@ -1,4 +1,5 @@
 import { sharedArray } from '@driftgraph/core';
+import { atOnce, inSpans, type Work } from '@driftgraph/core/internal';
 
 /** Draws items in proportion to their weights in constant time, by Walker's alias method. */
 export interface AliasTable {
@@ -7,31 +8,38 @@ export interface AliasTable {
   readonly alias: Int32Array;
 }
 
-export function createAliasTable(weights: Float64Array): AliasTable {
+function* pairUp(weights: Float64Array): Work<AliasTable> {
   const count = weights.length;
-  let total = 0;
-  for (let item = 0; item < count; item++) total += weights[item];
+  const mean = weights.reduce((sum, weight) => sum + weight, 0) / count;
   const shares = new Float64Array(count);
   const keep = sharedArray(Float32Array, count);
   const alias = sharedArray(Int32Array, count);
   // Two stacks: items under their share grow from the start, and the others from the end.
   const waiting = new Int32Array(count);
-  let light = 0;
-  let heavy = count;
-  for (let item = 0; item < count; item++) {
-    shares[item] = weights[item] / (total / count);
-    keep[item] = 1;
-    waiting[shares[item] < 1 ? light++ : --heavy] = item;
-  }
-  while (light > 0 && heavy < count) {
-    const item = waiting[--light];
-    const donor = waiting[heavy];
-    keep[item] = shares[item];
-    alias[item] = donor;
-    shares[donor] -= 1 - shares[item];
-    if (shares[donor] < 1) waiting[light++] = waiting[heavy++];
-  }
+  let [light, heavy] = [0, count];
+  yield* inSpans(count, (first, end) => {
+    for (let item = first; item < end; item++) {
+      shares[item] = weights[item] / mean;
+      keep[item] = 1;
+      waiting[shares[item] < 1 ? light++ : --heavy] = item;
+    }
+  });
+  // Each turn settles one item.
+  yield* inSpans(count, (first, end) => {
+    for (let turn = first; turn < end && light > 0 && heavy < count; turn++) {
+      const item = waiting[--light];
+      const donor = waiting[heavy];
+      keep[item] = shares[item];
+      alias[item] = donor;
+      shares[donor] -= 1 - shares[item];
+      if (shares[donor] < 1) waiting[light++] = waiting[heavy++];
+    }
+  });
   return { keep, alias };
+}
+
+export function createAliasTable(weights: Float64Array): AliasTable {
+  return atOnce(pairUp(weights));
 }
 
 /** The item for a uniform number in [0, 1). */
@@ -42,11 +50,18 @@ export function drawAlias({ keep, alias }: AliasTable, uniform: number): number 
   return item + Number(position - item >= keep[item]) * (alias[item] - item);
 }
 
+/** `negativeTable`, with pauses. */
+export function* tableOfNegatives(degrees: ArrayLike<number>): Work<AliasTable> {
+  const weights = new Float64Array(degrees.length);
+  yield* inSpans(weights.length, (first, end) => {
+    for (let node = first; node < end; node++) {
+      weights[node] = Math.sqrt(degrees[node] * Math.sqrt(degrees[node]));
+    }
+  });
+  return yield* pairUp(weights);
+}
+
 /** Draws nodes in proportion to degree^0.75, as word2vec draws its negatives. */
 export function negativeTable(degrees: ArrayLike<number>): AliasTable {
-  const weights = new Float64Array(degrees.length);
-  for (let node = 0; node < weights.length; node++) {
-    weights[node] = Math.sqrt(degrees[node] * Math.sqrt(degrees[node]));
-  }
-  return createAliasTable(weights);
+  return atOnce(tableOfNegatives(degrees));
 }

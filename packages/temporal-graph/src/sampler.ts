@@ -1,6 +1,6 @@
 import { sharedArray } from '@driftgraph/core';
-import { inSpans, type Work, atOnce } from '@driftgraph/core/internal';
-import { type AliasTable, negativeTable } from './alias-table.ts';
+import { atOnce, inSpans, type Work } from '@driftgraph/core/internal';
+import { type AliasTable, tableOfNegatives } from './alias-table.ts';
 import { indexHistory } from './history-index.ts';
 import { buildLookup, type HistoryLookup } from './history-lookup.ts';
 import type { TemporalGraph } from './temporal-graph.ts';
@@ -113,8 +113,7 @@ export function* prepareSampler(graph: TemporalGraph, options: SamplerOptions): 
     ? events && (yield* entriesBySource(graph, events))
     : yield* entriesByTime(graph, events);
   const meanWeight = weights ? yield* meanOf(weights) : 1;
-  const negatives = negativeTable(yield* popularity(graph, negativeDraw === 'uniform'));
-  yield;
+  const negatives = yield* tableOfNegatives(yield* popularity(graph, negativeDraw === 'uniform'));
   return {
     count: (entries ?? history.events).length,
     shuffled,

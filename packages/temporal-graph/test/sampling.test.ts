@@ -1,4 +1,10 @@
-import { createBatch, createSampler, fillBatch, graphFromEvents } from '@driftgraph/temporal-graph';
+import {
+  buildHistoryIndex,
+  createBatch,
+  createSampler,
+  fillBatch,
+  graphFromEvents,
+} from '@driftgraph/temporal-graph';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
@@ -120,4 +126,11 @@ test('negatives of a directed graph go by both ends, or evenly by its targets', 
     weights.map((weight) => expect.closeTo(weight / weights.reduce((a, b) => a + b), 2));
   expect(sharesOf('degree')).toEqual(near([4 ** 0.75, 3 ** 0.75, 1]));
   expect(sharesOf('uniform')).toEqual(near([0, 1, 1]));
+});
+
+test('a graph has one history index for each choice of ends', () => {
+  const graph = graphFromEvents([{ source: 0, target: 1, time: 0 }], { directed: true });
+  expect(buildHistoryIndex(graph)).toBe(buildHistoryIndex(graph, false));
+  expect([...buildHistoryIndex(graph).neighbours]).toEqual([1]);
+  expect([...buildHistoryIndex(graph, true).neighbours]).toEqual([1, 0]);
 });
