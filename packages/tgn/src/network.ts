@@ -7,7 +7,6 @@ import {
   gatherRows,
   linear,
   type Parameters,
-  rectifiedLinear,
   tf,
   toTensor,
   writeTensor,
@@ -115,8 +114,7 @@ export class Network {
       linear(joined, forJoined),
       gatherRows(linear(states, forStates, merge.bias), rows),
     );
-    const correction = rectifiedLinear(merged, output.weights, output.bias);
-    return tf.add(tf.add(gatherRows(startOf(features), rows), partners), correction);
+    return tf.add(tf.add(gatherRows(startOf(features), rows), partners), output(tf.relu(merged)));
   }
 
   /** Each pair's logit: MLP([z_i; z_j; z_i ⊙ z_j]) + gain × z_i·z_j / d. */
@@ -142,15 +140,13 @@ export class Network {
   /** Repeats the updates that the latest events caused, so that the GRU gets a gradient. */
   #withFreshMemories(states: tf.Tensor, nodes: number[], atKnots: tf.Tensor): tf.Tensor {
     const { memory } = this.#sources;
-    const rows = new Int32Array(nodes.keys()).filter((row) => memory.isFresh(nodes[row]));
+    const rows = nodes.map((_, row) => row).filter((row) => memory.isFresh(nodes[row]));
     if (rows.length === 0) return states;
-    const fresh = Array.from(rows, (row) => nodes[row]);
+    const fresh = rows.map((row) => nodes[row]);
     const changes = tf.sub(this.updatedMemories(fresh, atKnots), toTensor(memory.current, fresh));
     // The last columns are the node features.
     const features = memory.states.columns - memory.current.columns;
-    return addToRows(
-      states,
-      rows,
+    return addToRows(states, new Int32Array(rows),
       tf.pad(changes, [
         [0, 0],
         [0, features],

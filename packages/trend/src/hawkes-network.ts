@@ -110,9 +110,8 @@ export class HawkesNetwork {
       const offset = random.next();
       for (let i = 0, place = query * count; i < count; i++, place++) {
         const position = Math.floor(((i + offset) / count) * earlier);
-        const event = earlier > 0 ? neighbours.eventAt(node, position) : -1;
-        const then = event < 0 ? time : neighbours.log.times[event];
-        histories.nodes[place] = event < 0 ? node : neighbours.log.partnerOf(node, event);
+        const then = earlier > 0 ? neighbours.timeAt(node, position) : time;
+        histories.nodes[place] = earlier > 0 ? neighbours.partnerAt(node, position) : node;
         histories.times[place] = then;
         histories.ages[place] = (time - then) / span;
       }

@@ -96,7 +96,7 @@ function momentsOf(node: number, neighbours: RecentNeighbours, delay: number): n
   const length = Math.min(Math.ceil(events / EVENTS_PER_MOMENT), MOST_MOMENTS);
   return Array.from({ length }, (_, moment) => {
     const position = Math.floor((events * (moment + 1)) / length) - 1;
-    return neighbours.log.times[neighbours.eventAt(node, position)] + SHORT_OF_ONE * delay;
+    return neighbours.timeAt(node, position) + SHORT_OF_ONE * delay;
   });
 }
 

@@ -3,7 +3,6 @@ import {
   buildHistoryIndex,
   firstAtOrAfter,
   type HistoryIndex,
-  historyEnd,
   type TemporalGraph,
 } from '@driftgraph/temporal-graph';
 import { EventLog } from './event-log.ts';
@@ -13,11 +12,13 @@ import { EventLog } from './event-log.ts';
  *
  * @example
  * const count = neighbours.countBefore(node, time);
- * const latest = neighbours.log.partnerOf(node, neighbours.eventAt(node, count - 1));
+ * const latest = neighbours.partnerAt(node, count - 1);
  */
 export class RecentNeighbours {
   readonly log: EventLog;
   readonly #index: HistoryIndex;
+  /** The time of each entry of the index, as a node's events lie far apart in the log. */
+  readonly #times: Float64Array;
   readonly #bothEnds: boolean;
   readonly #graphEvents: number;
   /** For each node that has any, its observed events, oldest first. */
@@ -27,6 +28,9 @@ export class RecentNeighbours {
   constructor(graph: TemporalGraph, bothEnds = true) {
     this.log = new EventLog(graph);
     this.#index = buildHistoryIndex(graph, bothEnds);
+    const { events } = this.#index;
+    this.#times = new Float64Array(events.length);
+    for (let entry = 0; entry < events.length; entry++) this.#times[entry] = graph.times[events[entry]];
     this.#bothEnds = bothEnds;
     this.#graphEvents = graph.eventCount;
   }
@@ -35,7 +39,8 @@ export class RecentNeighbours {
   countBefore(node: number, time: number): number {
     const { times } = this.log;
     const observed = this.#observed[node];
-    const inGraph = historyEnd(this.#index, times, node, time) - this.#index.offsets[node];
+    const { offsets } = this.#index;
+    const inGraph = firstAtOrAfter(this.#times, time, offsets[node], offsets[node + 1]) - offsets[node];
     return inGraph + (observed ? firstAtOrAfter(times, time, 0, observed.length, observed) : 0);
   }
 
@@ -52,6 +57,18 @@ export class RecentNeighbours {
     const entry = offsets[node] + position;
     if (entry < offsets[node + 1]) return events[entry];
     return (this.#observed[node] as number[])[entry - offsets[node + 1]];
+  }
+
+  timeAt(node: number, position: number): number {
+    const { offsets } = this.#index;
+    const entry = offsets[node] + position;
+    return entry < offsets[node + 1] ? this.#times[entry] : this.log.times[this.eventAt(node, position)];
+  }
+
+  partnerAt(node: number, position: number): number {
+    const { offsets, neighbours } = this.#index;
+    const entry = offsets[node] + position;
+    return entry < offsets[node + 1] ? neighbours[entry] : this.log.partnerOf(node, this.eventAt(node, position));
   }
 
   observe(events: TemporalGraph): void {

@@ -11,6 +11,7 @@ import {
 } from '@driftgraph/kernels';
 import { MathBackendCPU } from '@tensorflow/tfjs-backend-cpu';
 import * as tf from '@tensorflow/tfjs-core';
+import { FieldMap } from './field-map.ts';
 
 export type Values = tf.backend_util.BackendValues;
 
@@ -63,6 +64,11 @@ export const isReal = (dtype: tf.DataType): boolean => dtype !== 'string' && dty
  */
 export class ArrayBackend extends MathBackendCPU {
   threads: number = resolveThreads();
+
+  constructor() {
+    super();
+    Object.assign(this.data, { data: new FieldMap() });
+  }
 
   /** out = operation(a, b, c) at each place in `shape`, summed along axes where out's step is 0. */
   map(
