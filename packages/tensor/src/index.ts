@@ -13,6 +13,7 @@ export { type Initial, Parameters } from './parameters.ts';
 export {
   addToRows,
   gatherRows,
+  matMulListed,
   normalise,
   type Rows,
   rowDots,

@@ -5,6 +5,7 @@ import {
   gatherRows,
   lerp,
   linear,
+  matMulListed,
   normalise,
   Parameters,
   rectifiedLinear,
@@ -16,6 +17,7 @@ import {
 
 const rows = Int32Array.of(2, 0, 2, 1, 2);
 const others = Int32Array.of(0, 0, 3, 1, 3);
+const lists = () => tf.tensor2d([2, 0, 2, 1], [2, 2], 'int32');
 const away = (x) => tf.add(tf.square(x), 1);
 
 function normalised(x, training) {
@@ -71,6 +73,8 @@ export const gradientCases = [
     [5, 6],
     [5],
   ],
+  ['matMulListed', (x, table) => matMulListed(x, table, lists()), [2, 3, 2], [3, 5]],
+  ['matMulListed, transposed', (x, table) => matMulListed(x, table, lists(), true), [2, 3, 5], [3, 5]],
   ['rowDots', rowDots, [2, 3, 5], [2, 1, 5]],
   ['normalise', normalise, [3, 5]],
   ['lerp', lerp, [3, 5], [3, 5], [3, 1]],

@@ -1,20 +1,23 @@
 import type { Queries, RecentNeighbours } from '@driftgraph/backbone';
 import type { DistinctNodes } from '@driftgraph/backbone/internal';
 import { rowOf } from '@driftgraph/core';
-import { gatherRows, tf, writeTensor } from '@driftgraph/tensor';
+import { tf, writeTensor } from '@driftgraph/tensor';
 import type { Memory } from './memory.ts';
 
 /** Each query's latest events. */
 export interface Neighbourhoods {
-  /** queries × neighbours × the width of an encounter; zeros where there is none. */
-  readonly encounters: tf.Tensor;
+  /** Partners recur, so each one's state is here once. Row 0 is zeros, for where there is none. */
+  readonly states: tf.Tensor;
+  /** queries × neighbours: rows of `states`. */
+  readonly partners: tf.Tensor2D;
+  /** queries × neighbours × the rest of an encounter; zeros where there is none. */
+  readonly details: tf.Tensor;
   /** queries × 1 × neighbours: 0, or hugely negative where there is none. */
   readonly padding: tf.Tensor;
 }
 
 const NO_NEIGHBOUR = -1e9;
 
-/** Partners recur, so each one's state is copied in once and the device spreads it. */
 export function neighbourhoodsOf(
   { nodes, times }: Queries,
   { neighbours, memory }: { neighbours: RecentNeighbours; memory: Memory },
@@ -25,9 +28,8 @@ export function neighbourhoodsOf(
   const stateWidth = memory.states.columns;
   const detailWidth = memory.messages.columns - stateWidth;
   const padding = new Float32Array(places).fill(NO_NEIGHBOUR);
-  // Row 0 of the partners' states stays zero.
   const partnerRows = new Int32Array(places);
-  const details = writeTensor([places, detailWidth], (zeros) => {
+  const details = writeTensor([nodes.length, count, detailWidth], (zeros) => {
     for (let query = 0; query < nodes.length; query++) {
       const node = nodes[query];
       const earlier = neighbours.countBefore(node, times[query]);
@@ -45,9 +47,10 @@ export function neighbourhoodsOf(
       zeros.set(rowOf(memory.states, node), (1 + row) * stateWidth);
     });
   });
-  const encounters = tf.concat([gatherRows(states, partnerRows), details], 1);
   return {
-    encounters: tf.reshape(encounters, [nodes.length, count, memory.messages.columns]),
+    states,
+    partners: tf.tensor2d(partnerRows, [nodes.length, count], 'int32'),
+    details,
     padding: tf.tensor3d(padding, [nodes.length, 1, count]),
   };
 }

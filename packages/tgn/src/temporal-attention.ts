@@ -1,4 +1,4 @@
-import { dense, dropout, gatherRows, type Parameters, tf } from '@driftgraph/tensor';
+import { dense, dropout, gatherRows, matMulListed, type Parameters, tf } from '@driftgraph/tensor';
 import type { Neighbourhoods } from './neighbourhoods.ts';
 import type { TimeCode } from './time-code.ts';
 
@@ -11,7 +11,7 @@ export type Attention = (
 ) => {
   /** a_i: the heads' values, joined. */
   joined: tf.Tensor;
-  /** The first head's weighted mean of the encounters, before its value weights. */
+  /** The first head's weighted mean of the partners' states, before its value weights. */
   mean: tf.Tensor;
 };
 
@@ -42,17 +42,19 @@ export function temporalAttention(
   const valueWeights = time.weights('attention.value', inputs, width);
   const byHead = (x: tf.Tensor) => swapFirstAxes(tf.reshape(x, [-1, heads, headWidth]));
 
-  return (own, { encounters, padding }, atKnots, dropoutSeed) => {
+  return (own, { states, partners, details, padding }, atKnots, dropoutSeed) => {
     const keys = byHead(tf.mul(keyWeights(atKnots), headWidth ** -0.5));
-    const ofNodes = tf.matMul(byHead(query(own.states)), keys, false, true);
-    const probes = gatherRows(swapFirstAxes(ofNodes), own.rows);
-    let shares = tf.softmax(tf.add(tf.matMul(probes, encounters, false, true), padding));
+    const ofNodes = swapFirstAxes(tf.matMul(byHead(query(own.states)), keys, false, true));
+    const [forStates, forDetails] = tf.split(ofNodes, [ownWidth, -1], 2).map((probes) => gatherRows(probes, own.rows));
+    const scores = tf.add(matMulListed(forStates, states, partners, true), tf.matMul(forDetails, details, false, true));
+    let shares = tf.softmax(tf.add(scores, padding));
     if (dropoutSeed !== undefined) shares = dropout(shares, rate, dropoutSeed);
-    const mixed = swapFirstAxes(tf.matMul(shares, encounters));
+    const means = matMulListed(shares, states, partners);
+    const mixed = swapFirstAxes(tf.concat([means, tf.matMul(shares, details)], 2));
     const values = tf.matMul(mixed, byHead(valueWeights(atKnots)));
     return {
       joined: tf.reshape(swapFirstAxes(values), [-1, width]),
-      mean: tf.squeeze(tf.slice(mixed, 0, 1), [0]),
+      mean: tf.squeeze(tf.slice(means, 0, [-1, 1, -1]), [1]),
     };
   };
 }
