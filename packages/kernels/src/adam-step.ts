@@ -12,15 +12,14 @@ interface AdamStep {
   readonly threads: number;
 }
 
-const CHUNK = 16_384;
+const CHUNK = 8192;
 
 const stepChunk = defineTask(import.meta.url, 'adam', () => (chunk, numbers) => {
-  const [size, learningRate, step, weightDecay, ...addresses] = numbers;
+  const { 0: size, 1: learningRate, 2: step, 3: weightDecay } = numbers;
   const length = Math.min(CHUNK, size - chunk * CHUNK);
   const { buffer } = memory;
-  const [values, means, squares, gradients] = addresses
-    .slice(0, 4)
-    .map((address) => new Float32Array(buffer, address + 4 * chunk * CHUNK, length));
+  const partOf = (at: number) => new Float32Array(buffer, numbers[at] + 4 * chunk * CHUNK, length);
+  const [values, means, squares, gradients] = [partOf(4), partOf(5), partOf(6), partOf(7)];
   if (weightDecay > 0) addRows(gradients, null, values, null, 1, length, weightDecay);
   adamRows({ values, means, squares }, null, gradients, null, 1, length, learningRate, step);
 });

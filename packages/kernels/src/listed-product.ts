@@ -26,7 +26,8 @@ const multiplyChunk = defineTask(import.meta.url, 'listed', () => (chunk, values
   if (!transposeRight) wasm.clear(out + first * wide, (end - first) * wide);
   for (let at = first; at < end; at++) {
     const list = lists + BYTES * at * count;
-    if (transposeRight) wasm.dotRows(out + at * narrow, left + at * wide, 0, rows, table, list, count, width);
+    if (transposeRight)
+      wasm.dotRows(out + at * narrow, left + at * wide, 0, rows, table, list, count, width);
     else wasm.mixRows(out + at * wide, 0, rows, left + at * narrow, 0, table, list, count, width);
   }
 });

@@ -127,7 +127,12 @@ export function listedDots(
   return map('multiply', rows, [count, 1]);
 }
 
-export function listedProduct(x: tf.Tensor, table: tf.Tensor, lists: tf.Tensor, transposeB: boolean): tf.Tensor {
+export function listedProduct(
+  x: tf.Tensor,
+  table: tf.Tensor,
+  lists: tf.Tensor,
+  transposeB: boolean,
+): tf.Tensor {
   if (hasPrimitives()) return arrays.listedProduct(x, table, lists, transposeB);
   return tf.matMul(x, tf.gather(table, lists), false, transposeB);
 }

@@ -1,5 +1,13 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { type Entries, hasPrimitives, listedDots, listedProduct, map, product, scatter } from './primitives.ts';
+import {
+  type Entries,
+  hasPrimitives,
+  listedDots,
+  listedProduct,
+  map,
+  product,
+  scatter,
+} from './primitives.ts';
 import { fused } from './tape.ts';
 
 /** Row numbers. */
@@ -84,7 +92,12 @@ export function sparseProduct(
 }
 
 /** `tf.matMul(x, tf.gather(table, lists), false, transposeB)`, without the gathered rows in between. */
-export function matMulListed(x: tf.Tensor, table: tf.Tensor, lists: tf.Tensor2D, transposeB = false): tf.Tensor {
+export function matMulListed(
+  x: tf.Tensor,
+  table: tf.Tensor,
+  lists: tf.Tensor2D,
+  transposeB = false,
+): tf.Tensor {
   const [[batches, count], [, width]] = [lists.shape, table.shape as number[]];
   tf.util.assertShapesMatch(x.shape, [batches, x.shape[1] as number, transposeB ? width : count]);
   return fused({ x, table }, (save) => {

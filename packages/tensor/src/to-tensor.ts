@@ -1,6 +1,6 @@
 import type { Matrix } from '@driftgraph/core';
+import { clear } from '@driftgraph/kernels/internal';
 import * as tf from '@tensorflow/tfjs-core';
-import { filled } from './arrays/arrays.ts';
 import { ArrayBackend, backend } from './arrays/backend.ts';
 
 /** A constant whose values `write` puts into zeros. On our own backends they are not copied again. */
@@ -9,7 +9,9 @@ export function writeTensor<T extends tf.Tensor>(
   write: (zeros: Float32Array) => void,
 ): T {
   if (tf.backend() instanceof ArrayBackend) {
-    const tensor = filled(shape, 0);
+    const tensor = backend().blank(shape);
+    // Cleared by this thread alone, so that the memory is in its cache when it writes.
+    clear(backend().floats(tensor));
     write(backend().floats(tensor));
     return tensor as T;
   }

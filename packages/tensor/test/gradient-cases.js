@@ -74,7 +74,12 @@ export const gradientCases = [
     [5],
   ],
   ['matMulListed', (x, table) => matMulListed(x, table, lists()), [2, 3, 2], [3, 5]],
-  ['matMulListed, transposed', (x, table) => matMulListed(x, table, lists(), true), [2, 3, 5], [3, 5]],
+  [
+    'matMulListed, transposed',
+    (x, table) => matMulListed(x, table, lists(), true),
+    [2, 3, 5],
+    [3, 5],
+  ],
   ['rowDots', rowDots, [2, 3, 5], [2, 1, 5]],
   ['normalise', normalise, [3, 5]],
   ['lerp', lerp, [3, 5], [3, 5], [3, 1]],

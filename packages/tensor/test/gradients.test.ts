@@ -69,3 +69,22 @@ test("TensorFlow.js's operations keep their second derivatives, and ours refuse"
   expect(second((x) => x.sin().mul(x).sum())).toBeCloseTo(2 * Math.cos(0.5) - 0.5 * Math.sin(0.5));
   expect(() => second(normalise)).toThrow('no second derivative');
 });
+
+test.each(gradientCases)(
+  'on a backend without our primitives, %s has the same value and gradient',
+  async (_, operation, ...shapes) => {
+    const results = [];
+    const own = tf.getBackend();
+    for (const backend of ['cpu', own]) {
+      await tf.setBackend(backend);
+      const waves = (shape) => tf.reshape(tf.sin(tf.range(1, 1 + tf.util.sizeFromShape(shape))), shape);
+      const loss = (...inputs) => {
+        const output = operation(...inputs);
+        return tf.sum(tf.mul(output, waves(output.shape)));
+      };
+      const { value, grads } = tf.valueAndGrads(loss)(shapes.map(waves));
+      results.push([value, ...grads].flatMap((x) => [...x.dataSync()]));
+    }
+    expect(results[0]).toEqual(results[1].map((value) => expect.closeTo(value, 3)));
+  },
+);

@@ -1,4 +1,5 @@
 import { arrayState, type EncoderInputs, type EventLog } from '@driftgraph/backbone';
+import { DistinctNodes } from '@driftgraph/backbone/internal';
 import { createMatrix, type Matrix, nestState, rowOf, type State } from '@driftgraph/core';
 import { KNOTS, writeGap } from './time-code.ts';
 
@@ -28,6 +29,7 @@ export class Memory {
   /** The first and last times of the latest group of events taken in. */
   readonly #latestGroup = Float64Array.from(NO_GROUP);
   readonly #state: ReturnType<typeof arrayState>;
+  readonly #reached: DistinctNodes;
   #taken = 0;
 
   constructor(log: EventLog, inputs: EncoderInputs, directed: boolean) {
@@ -35,6 +37,7 @@ export class Memory {
     this.#log = log;
     this.#inputs = inputs;
     this.#directed = directed;
+    this.#reached = new DistinctNodes(rows);
     this.current = createMatrix(rows, columns);
     this.states = createMatrix(rows, inputs.nodeWidth);
     this.previous = createMatrix(rows, columns);
@@ -105,24 +108,29 @@ export class Memory {
   /** Leaves each end of these events its latest message. Returns those nodes. */
   #deliver(first: number, end: number): number[] {
     const { sources, targets, times } = this.#log;
-    const latest = new Map<number, number>();
+    const { states, messages, previous, current } = this;
+    const reached = this.#reached.startOver();
+    const latest: number[] = [];
     for (let event = first; event < end; event++) {
-      latest.set(sources[event], event).set(targets[event], event);
+      latest[reached.rowOf(sources[event])] = event;
+      latest[reached.rowOf(targets[event])] = event;
     }
-    for (const [node, event] of latest) {
-      const message = rowOf(this.messages, node).fill(0);
-      message.set(rowOf(this.states, this.#log.partnerOf(node, event)));
+    reached.nodes.forEach((node, row) => {
+      const event = latest[row];
+      const start = node * messages.columns;
+      messages.data.set(rowOf(states, this.#log.partnerOf(node, event)), start);
+      messages.data.fill(0, start + states.columns, start + messages.columns);
       this.writeDetails(
         node,
         event,
         times[event] - this.#times[node],
-        message,
-        this.states.columns,
+        messages.data,
+        start + states.columns,
       );
-      rowOf(this.previous, node).set(rowOf(this.current, node));
+      previous.data.set(rowOf(current, node), node * previous.columns);
       this.#times[node] = times[event];
-    }
-    return [...latest.keys()];
+    });
+    return reached.nodes;
   }
 
   #store(nodes: number[], memories: Float32Array): void {

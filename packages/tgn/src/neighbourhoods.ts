@@ -36,7 +36,13 @@ export function neighbourhoodsOf(
       for (let i = 0, place = query * count; i < Math.min(count, earlier); i++, place++) {
         const position = earlier - 1 - i;
         const gap = times[query] - neighbours.timeAt(node, position);
-        memory.writeDetails(node, neighbours.eventAt(node, position), gap, zeros, place * detailWidth);
+        memory.writeDetails(
+          node,
+          neighbours.eventAt(node, position),
+          gap,
+          zeros,
+          place * detailWidth,
+        );
         partnerRows[place] = 1 + partners.rowOf(neighbours.partnerAt(node, position));
         padding[place] = 0;
       }

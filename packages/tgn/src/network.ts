@@ -120,19 +120,9 @@ export class Network {
   /** Each pair's logit: MLP([z_i; z_j; z_i ⊙ z_j]) + gain × z_i·z_j / d. */
   decode(embeddings: tf.Tensor, { sources, targets }: PairQueries): tf.Tensor {
     const { pair, logit } = this.#layers;
-    // A source has several pairs, so its part of the first layer is worked out once.
-    const distinct = new DistinctNodes(embeddings.shape[0]);
-    const places = distinct.rowsOf(sources);
-    const source = gatherRows(embeddings, Int32Array.from(distinct.nodes));
-    const target = gatherRows(embeddings, targets);
-    const product = tf.mul(gatherRows(source, places), target);
-    const [forSource, forTarget, forProduct] = tf.split(pair.weights, 3);
-    const hidden = tf.relu(
-      tf.add(
-        gatherRows(linear(source, forSource, pair.bias), places),
-        tf.add(linear(target, forTarget), linear(product, forProduct)),
-      ),
-    );
+    const [source, target] = [gatherRows(embeddings, sources), gatherRows(embeddings, targets)];
+    const product = tf.mul(source, target);
+    const hidden = tf.relu(pair(tf.concat([source, target, product], 1)));
     const likeness = tf.mul(tf.mean(product, 1), tf.mul(this.#likenessGain, GAIN_SPEED));
     return tf.add(tf.reshape(logit(hidden), [-1]), likeness);
   }
@@ -146,7 +136,9 @@ export class Network {
     const changes = tf.sub(this.updatedMemories(fresh, atKnots), toTensor(memory.current, fresh));
     // The last columns are the node features.
     const features = memory.states.columns - memory.current.columns;
-    return addToRows(states, new Int32Array(rows),
+    return addToRows(
+      states,
+      new Int32Array(rows),
       tf.pad(changes, [
         [0, 0],
         [0, features],

@@ -45,8 +45,13 @@ export function temporalAttention(
   return (own, { states, partners, details, padding }, atKnots, dropoutSeed) => {
     const keys = byHead(tf.mul(keyWeights(atKnots), headWidth ** -0.5));
     const ofNodes = swapFirstAxes(tf.matMul(byHead(query(own.states)), keys, false, true));
-    const [forStates, forDetails] = tf.split(ofNodes, [ownWidth, -1], 2).map((probes) => gatherRows(probes, own.rows));
-    const scores = tf.add(matMulListed(forStates, states, partners, true), tf.matMul(forDetails, details, false, true));
+    const [forStates, forDetails] = tf
+      .split(ofNodes, [ownWidth, -1], 2)
+      .map((probes) => gatherRows(probes, own.rows));
+    const scores = tf.add(
+      matMulListed(forStates, states, partners, true),
+      tf.matMul(forDetails, details, false, true),
+    );
     let shares = tf.softmax(tf.add(scores, padding));
     if (dropoutSeed !== undefined) shares = dropout(shares, rate, dropoutSeed);
     const means = matMulListed(shares, states, partners);

@@ -30,7 +30,8 @@ export class RecentNeighbours {
     this.#index = buildHistoryIndex(graph, bothEnds);
     const { events } = this.#index;
     this.#times = new Float64Array(events.length);
-    for (let entry = 0; entry < events.length; entry++) this.#times[entry] = graph.times[events[entry]];
+    for (let entry = 0; entry < events.length; entry++)
+      this.#times[entry] = graph.times[events[entry]];
     this.#bothEnds = bothEnds;
     this.#graphEvents = graph.eventCount;
   }
@@ -40,7 +41,8 @@ export class RecentNeighbours {
     const { times } = this.log;
     const observed = this.#observed[node];
     const { offsets } = this.#index;
-    const inGraph = firstAtOrAfter(this.#times, time, offsets[node], offsets[node + 1]) - offsets[node];
+    const inGraph =
+      firstAtOrAfter(this.#times, time, offsets[node], offsets[node + 1]) - offsets[node];
     return inGraph + (observed ? firstAtOrAfter(times, time, 0, observed.length, observed) : 0);
   }
 
@@ -62,13 +64,17 @@ export class RecentNeighbours {
   timeAt(node: number, position: number): number {
     const { offsets } = this.#index;
     const entry = offsets[node] + position;
-    return entry < offsets[node + 1] ? this.#times[entry] : this.log.times[this.eventAt(node, position)];
+    return entry < offsets[node + 1]
+      ? this.#times[entry]
+      : this.log.times[this.eventAt(node, position)];
   }
 
   partnerAt(node: number, position: number): number {
     const { offsets, neighbours } = this.#index;
     const entry = offsets[node] + position;
-    return entry < offsets[node + 1] ? neighbours[entry] : this.log.partnerOf(node, this.eventAt(node, position));
+    return entry < offsets[node + 1]
+      ? neighbours[entry]
+      : this.log.partnerOf(node, this.eventAt(node, position));
   }
 
   observe(events: TemporalGraph): void {

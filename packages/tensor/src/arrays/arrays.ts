@@ -183,7 +183,12 @@ export function listedDots(
 }
 
 /** Each matrix of `x` times the rows of `table` that its row of `lists` names. */
-export function listedProduct(x: tf.Tensor, table: tf.Tensor, lists: tf.Tensor, transposeRight: boolean): tf.Tensor {
+export function listedProduct(
+  x: tf.Tensor,
+  table: tf.Tensor,
+  lists: tf.Tensor,
+  transposeRight: boolean,
+): tf.Tensor {
   const [[batches, rows], [, count], [, width]] = [x.shape, lists.shape, table.shape] as number[][];
   const out = backend().blank([batches, rows, transposeRight ? count : width]);
   const shape = { batches, rows, count, width, transposeRight, threads: backend().threads };
