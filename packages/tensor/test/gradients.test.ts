@@ -77,7 +77,8 @@ test.each(gradientCases)(
     const own = tf.getBackend();
     for (const backend of ['cpu', own]) {
       await tf.setBackend(backend);
-      const waves = (shape) => tf.reshape(tf.sin(tf.range(1, 1 + tf.util.sizeFromShape(shape))), shape);
+      const waves = (shape) =>
+        tf.reshape(tf.sin(tf.range(1, 1 + tf.util.sizeFromShape(shape))), shape);
       const loss = (...inputs) => {
         const output = operation(...inputs);
         return tf.sum(tf.mul(output, waves(output.shape)));
