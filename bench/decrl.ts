@@ -31,7 +31,7 @@ const { peer, ...ours } = await alternate({
 console.log(`A paper step in PyTorch: ${(1000 * peer).toFixed(0)} ms`);
 for (const [device, seconds] of Object.entries(ours)) {
   const figure = `${(1000 * seconds).toFixed(0)} ms, ${(seconds / peer).toFixed(2)}× that`;
-  console.log(`A paper step on ${device}: ${Number.isNaN(seconds) ? 'not installed' : figure}`);
+  console.log(`A paper step on ${device}: ${seconds ? figure : 'not installed'}`);
 }
 if (process.argv.includes('--steps')) process.exit();
 
