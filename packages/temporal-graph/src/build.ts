@@ -61,6 +61,9 @@ function* gather<T extends Int32Array | Float32Array>(
   return into;
 }
 
+/** Ids that lie in memory in their order take the collector a fraction of the time to mark. V8 would make a long slice a view. */
+const copyOf = (id: string) => (id.length < 12 ? `${id} `.slice(0, -1) : id);
+
 /** Sets negative weights to 0, and marks them if there are any. */
 function* markNegative(weights: Float32Array): Work<Uint8Array | undefined> {
   let marks: Uint8Array | undefined;
@@ -85,7 +88,7 @@ export function* buildGraph(columns: EventColumns, keptNodes = 0): Work<Temporal
   yield* inSpans(ids.length, (first, end) => {
     for (let node = first; node < end; node++) {
       renumbered[nodeOrder[node]] = node;
-      sortedIds[node] = ids[nodeOrder[node]];
+      sortedIds[node] = copyOf(ids[nodeOrder[node]]);
     }
   });
 

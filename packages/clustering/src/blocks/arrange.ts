@@ -63,9 +63,13 @@ function* renumber(
 }
 
 /** The network lives in the arena. */
-export function* arrange(arena: Arena, pairs: StaticGraph, random: Random): Work<Arrangement> {
+export function* arrange(
+  arena: Arena,
+  pairs: StaticGraph,
+  { random, threads }: { random: Random; threads?: number },
+): Work<Arrangement> {
   const parts = yield* partsOf(pairs);
-  const found = yield* firstGroups(pairs, parts, random);
+  const found = yield* firstGroups(pairs, parts, random, threads);
   const byPart = inverse(membersOf(parentsOf(found, parts)).nodes);
   const groups = coarsen(found, { labels: byPart, count: found.count });
   yield;

@@ -62,7 +62,8 @@ export class BlockModel {
     return new BlockModel(network, partition, inside, dispersion ?? (yield* dispersionOf(network)));
   }
 
-  private constructor(
+  /** For a caller that knows the weight inside each block. */
+  constructor(
     network: StaticGraph,
     partition: Partition,
     inside: Float64Array,

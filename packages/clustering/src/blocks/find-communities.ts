@@ -102,7 +102,7 @@ function* search(graph: TemporalGraph, options: CommunityOptions): Work<Communit
   const threads = resolveThreads(options.threads);
   const run = { random, threads, signal, isCountFixed: clusters !== 'auto' };
   using arena = new Arena();
-  const arrangement = yield* arrange(arena, yield* pairsOf(graph), random);
+  const arrangement = yield* arrange(arena, yield* pairsOf(graph), run);
   const { network, parts, order, places } = arrangement;
   const features = graph.nodeFeatures && selectRows(graph.nodeFeatures, order);
   const embed =

@@ -2,7 +2,7 @@ import { inSpans, type Work } from '@driftgraph/core/internal';
 import { costOfRow } from '@driftgraph/temporal-graph/internal';
 import type { BlockModel } from './block-model.ts';
 import { contract } from './network.ts';
-import { lookUp, membersOf, range } from './partition.ts';
+import { lookUp, membersOf, nodesWhere, range } from './partition.ts';
 import { Tally } from './tally.ts';
 
 interface Merge {
@@ -13,17 +13,18 @@ interface Merge {
 }
 
 /**
- * Merges blocks while the saving rises, the best disjoint pairs first. Each merge involves one of
- * `first`, or a block that came of one. Returns the blocks that grew.
+ * Merges blocks while the saving rises, the best disjoint pairs first. Each merge involves the block
+ * of one of the nodes, or a block that came of one. Returns 1 for each block that grew.
  */
-export function* mergeBlocks(
-  model: BlockModel,
-  first: Iterable<number> = range(model.sizes.length),
-): Work<Set<number>> {
+export function* mergeBlocks(model: BlockModel, nodes: Int32Array): Work<Uint8Array> {
+  const { labels, network } = model;
   const count = model.sizes.length;
-  const ties = yield* contract(model.network, { labels: model.labels, count });
   const tally = new Tally(count);
-  const grown = new Set<number>();
+  const [isInvolved, grown] = [new Uint8Array(count), new Uint8Array(count)];
+  for (let i = 0; i < nodes.length; i++) isInvolved[labels[nodes[i]]] = 1;
+  const tiesOfInvolved = () =>
+    contract(network, { labels, count }, (block) => isInvolved[block] === 1);
+  let ties = yield* tiesOfInvolved();
   let homes = range(count);
 
   function* bestMerges(blocks: number[]): Work<Merge[]> {
@@ -51,19 +52,22 @@ export function* mergeBlocks(
     return merges.sort((x, y) => y.gain - x.gain);
   }
 
-  for (let merges = yield* bestMerges([...first]); merges.length > 0; ) {
+  const first = [...nodesWhere(count, (block) => isInvolved[block] === 1)];
+  for (let merges = yield* bestMerges(first); merges.length > 0; ) {
     const next = range(count);
     const isTaken = new Uint8Array(count);
+    let lacksTies = false;
     for (const { a, b, weight } of merges) {
       if (isTaken[a] || isTaken[b]) continue;
       model.absorb(a, b, weight);
-      isTaken[a] = isTaken[b] = 1;
+      lacksTies ||= !isInvolved[b];
+      isTaken[a] = isTaken[b] = isInvolved[b] = grown[a] = 1;
       next[b] = a;
-      grown.add(a).delete(b);
     }
     homes = lookUp(next, homes);
+    if (lacksTies) ties = yield* tiesOfInvolved();
     merges = yield* bestMerges([...new Set(merges.map(({ a }) => next[a]))]);
   }
-  model.labels.set(lookUp(homes, model.labels));
+  for (let node = 0; node < labels.length; node++) labels[node] = homes[labels[node]];
   return grown;
 }

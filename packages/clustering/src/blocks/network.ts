@@ -4,24 +4,32 @@ import { costOfRow, inRows } from '@driftgraph/temporal-graph/internal';
 import { membersOf, type Partition } from './partition.ts';
 import { Tally } from './tally.ts';
 
-/** Gives the network among some nodes, which are listed in rising order. */
+/** Whether threads can see a network. */
+export const isShared = ({ offsets }: StaticGraph): boolean =>
+  offsets.buffer instanceof SharedArrayBuffer;
+
+/** Gives the network among some nodes, which are listed in rising order. It holds until the next call. */
 export type Subnetworks = (nodes: Int32Array) => Work<StaticGraph>;
 
 export function subnetworksOf(network: StaticGraph): Subnetworks {
   const { offsets: allOffsets, neighbours: allNeighbours, weights: allWeights } = network;
-  const places = new Int32Array(network.nodeCount).fill(-1);
+  /** Each node's place plus 1, or 0. Zeros cost nothing until they are written. */
+  const places = new Int32Array(network.nodeCount);
   const cost = costOfRow(network);
+  // New memory for each would have the collector go through the whole heap again and again.
+  let [allKept, allKeptWeights] = [new Int32Array(), new Float32Array()];
   return function* (nodes) {
     const nodeCount = nodes.length;
     if (nodeCount === network.nodeCount) return network;
     let room = 0;
     for (let i = 0; i < nodeCount; i++) {
-      places[nodes[i]] = i;
+      places[nodes[i]] = i + 1;
       room += allOffsets[nodes[i] + 1] - allOffsets[nodes[i]];
     }
     const offsets = new Int32Array(nodeCount + 1);
-    const neighbours = new Int32Array(room);
-    const weights = new Float32Array(room);
+    if (room > allKept.length)
+      [allKept, allKeptWeights] = [new Int32Array(2 * room), new Float32Array(2 * room)];
+    const [neighbours, weights] = [allKept, allKeptWeights];
     const degrees = new Float64Array(nodeCount);
     const [lowest, highest] = [nodes[0], nodes[nodeCount - 1]];
     const copyRows = (first: number, last: number) => {
@@ -35,7 +43,7 @@ export function subnetworksOf(network: StaticGraph): Subnetworks {
           // Without a branch, which no processor could predict. A far node is not even looked up.
           const other = allNeighbours[entry];
           const isNear = +((other - lowest) >>> 0 <= highest - lowest);
-          const place = places[lowest + isNear * (other - lowest)];
+          const place = places[lowest + isNear * (other - lowest)] - 1;
           const isKept = isNear & +(place >= 0);
           neighbours[kept] = place;
           weights[kept] = allWeights[entry];
@@ -47,7 +55,7 @@ export function subnetworksOf(network: StaticGraph): Subnetworks {
       }
     };
     yield* inSpans(nodeCount, copyRows, cost);
-    for (let i = 0; i < nodeCount; i++) places[nodes[i]] = -1;
+    for (let i = 0; i < nodeCount; i++) places[nodes[i]] = 0;
     return { nodeCount, offsets, neighbours, weights, degrees };
   };
 }

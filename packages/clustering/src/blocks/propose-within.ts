@@ -5,7 +5,7 @@ import { defineTask, Job } from '@driftgraph/kernels/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { costOfRow } from '@driftgraph/temporal-graph/internal';
 import { FEWEST_TO_DIVIDE, withPieces } from './divide.ts';
-import { subnetworksOf } from './network.ts';
+import { isShared, subnetworksOf } from './network.ts';
 import { type Members, membersOf, nodesOf, type Partition, scatter } from './partition.ts';
 import { proposeBlocks } from './refine.ts';
 
@@ -64,7 +64,7 @@ export function* proposeWithin(
   random: Random,
   { dispersion, threads = 1 }: { dispersion?: number; threads?: number },
 ): Work<Partition> {
-  const onThreads = threads > 1 && network.offsets.buffer instanceof SharedArrayBuffer;
+  const onThreads = threads > 1 && isShared(network);
   const { nodeCount } = network;
   const pieces = onThreads ? sharedArray(Int32Array, nodeCount) : new Int32Array(nodeCount);
   const seed = random.below(2 ** 32);

@@ -3,9 +3,8 @@ import { inSpans, type Work } from '@driftgraph/core/internal';
 import { adjustedRandIndex, contingencyOf } from '@driftgraph/eval/internal';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { pairsOf } from '@driftgraph/temporal-graph/internal';
-import { louvain } from './louvain.ts';
 import { lookUp, nodesWhere, type Partition } from './partition.ts';
-import { improve } from './search.ts';
+import { bestRound, improve } from './search.ts';
 
 /**
  * The least adjusted Rand index of blocks that recur. Groups whose members keep meeting score about
@@ -38,7 +37,7 @@ export function* recursInHalf(
   { random, threads }: { random: Random; threads?: number },
 ): Work<boolean> {
   const half = yield* halfOf(graph, places, random);
-  const { labels } = yield* improve(half, yield* louvain(half, 1, random), random, { threads });
+  const { labels } = yield* improve(yield* bestRound(half, random, { threads }), random, threads);
   const seen = nodesWhere(graph.nodeCount, (node) => half.degrees[node] > 0);
   const ari = adjustedRandIndex(contingencyOf(lookUp(blocks.labels, seen), lookUp(labels, seen)));
   return ari >= LEAST_AGREEMENT;

@@ -12,15 +12,24 @@ export const MOST_ROUNDS = 4;
 /** In nats for each node: a proposal that falls shorter than this is noise, and not worth refining. */
 const MOST_MENDED = 0.3;
 
-/** Moves nodes and merges blocks. Sweeps of sampling come first, to escape what traps a climb. */
-export function* refine(model: BlockModel, sweeps: number, random: Random): Work<BlockModel> {
-  let nodes = range(model.network.nodeCount);
+/**
+ * Moves nodes, and merges their blocks, from `first` on. Sweeps of sampling come first, to escape
+ * what traps a climb.
+ */
+export function* refine(
+  model: BlockModel,
+  sweeps: number,
+  random: Random,
+  first: Int32Array = range(model.network.nodeCount),
+): Work<BlockModel> {
+  let nodes = first;
   for (let round = 0; round < MOST_ROUNDS && nodes.length > 0 && model.count > 1; round++) {
     const mover = new Mover(model);
-    for (let i = 0; i < sweeps; i++) nodes = yield* sweep(mover, nodes, random);
-    yield* climb(model, nodes);
-    const grown = yield* mergeBlocks(model);
-    nodes = nodesWhere(model.network.nodeCount, (node) => grown.has(model.labels[node]));
+    let doubtful = nodes;
+    for (let i = 0; i < sweeps; i++) doubtful = yield* sweep(mover, doubtful, random);
+    yield* climb(model, doubtful);
+    const grown = yield* mergeBlocks(model, nodes);
+    nodes = nodesWhere(model.network.nodeCount, (node) => grown[model.labels[node]] === 1);
   }
   return model;
 }

@@ -38,10 +38,10 @@ export function* restructure(
   const touched = stirred.filter((node) => news[node] > 0);
   for (const start of pieces.count > blocks.count ? [blocks, pieces] : [blocks]) {
     const model = yield* BlockModel.of(network, start, dispersion);
-    yield* mergeBlocks(model, new Set(stirred.map((node) => model.labels[node])));
+    yield* mergeBlocks(model, stirred);
     if (start === pieces && pieces.count > blocks.count) {
       yield* climb(model, touched);
-      yield* mergeBlocks(model, new Set(stirred.map((node) => model.labels[node])));
+      yield* mergeBlocks(model, stirred);
     }
     if (model.saving() > best.saving()) best = model;
   }

@@ -4,7 +4,7 @@ import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { BlockModel } from './block-model.ts';
 import { dispersionOf } from './dispersion.ts';
 import { louvain } from './louvain.ts';
-import type { Partition } from './partition.ts';
+import { nodesWhere, type Partition, parentsOf, sizesOf } from './partition.ts';
 import { proposeWithin } from './propose-within.ts';
 import { MOST_ROUNDS, refine } from './refine.ts';
 
@@ -23,22 +23,39 @@ export interface SearchOptions {
   readonly threads?: number;
 }
 
-/** Refines a partition, and splits its blocks while the saving rises. */
-export function* improve(
+/** The round of Louvain that saves the most. Later ones merge small blocks, which would have to be split again. */
+export function* bestRound(
   network: StaticGraph,
-  start: Partition,
   random: Random,
-  options: SearchOptions = {},
+  options: SearchOptions,
 ): Work<BlockModel> {
-  const { dispersion = yield* dispersionOf(network), threads } = options;
-  function* fit(partition: Partition) {
-    return yield* refine(yield* BlockModel.of(network, partition, dispersion), SWEEPS, random);
-  }
-  let model = yield* fit(start);
+  const { dispersion = yield* dispersionOf(network) } = options;
+  let best: BlockModel | undefined;
+  const goesOn = (blocks: Partition, inside: Float64Array) => {
+    const model = new BlockModel(network, blocks, inside, dispersion);
+    if (!best || best.saving() <= Math.max(model.saving(), 0)) best = model;
+    return best === model;
+  };
+  const last = yield* louvain(network, 1, random, { ...options, goesOn });
+  return best ?? (yield* BlockModel.of(network, last, dispersion));
+}
+
+/** Refines a model, and splits its blocks while the saving rises. */
+export function* improve(start: BlockModel, random: Random, threads?: number): Work<BlockModel> {
+  const { network, dispersion } = start;
+  let model = yield* refine(start, SWEEPS, random);
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const pieces = yield* proposeWithin(network, model.partition, random, { dispersion, threads });
+    const blocks = model.partition;
+    const pieces = yield* proposeWithin(network, blocks, random, { dispersion, threads });
     if (pieces.count === model.count) break;
-    const next = yield* fit(pieces);
+    const pieceCounts = sizesOf(parentsOf(pieces, blocks));
+    const split = nodesWhere(network.nodeCount, (node) => pieceCounts[blocks.labels[node]] > 1);
+    const next = yield* refine(
+      yield* BlockModel.of(network, pieces, dispersion),
+      SWEEPS,
+      random,
+      split,
+    );
     const gain = next.saving() - model.saving();
     if (gain > 0) model = next;
     if (gain <= SETTLED * Math.abs(model.saving())) break;
@@ -57,9 +74,15 @@ export function* searchBlocks(
   let best: BlockModel | undefined;
   for (let attempt = 0; attempt < attempts; attempt++) {
     const resolution = [1, 2, 0.5, 4][attempt % 4];
-    const groups = attempt === 0 ? options.groups : undefined;
-    const start = yield* louvain(network, resolution, random, groups);
-    const model = yield* improve(network, start, random, options);
+    const start =
+      attempt === 0
+        ? yield* bestRound(network, random, options)
+        : yield* BlockModel.of(
+            network,
+            yield* louvain(network, resolution, random),
+            options.dispersion,
+          );
+    const model = yield* improve(start, random, options.threads);
     if (!best || model.saving() > best.saving()) best = model;
   }
   return best && best.saving() > 0 ? best : undefined;
