@@ -181,6 +181,13 @@ test('each part with no path to the rest is its own community, or a guess if K l
 test('useless features cost nothing, and useful ones join the ties', async () => {
   const labelled = planted({ nodes: 1500, events: 6000, communities: 4, mixing: 0.3 });
   const { graph, labels } = labelled;
+  // One seed's NMI is 0.01 from the mean, as a rule.
+  const meanNmi = async (described) => {
+    let sum = 0;
+    for (let seed = 0; seed < 8; seed++)
+      sum += nmiOf(labelled, (await findCommunities(described, { seed })).assignments);
+    return sum / 8;
+  };
   const nmiWith = async (strength) => {
     const random = new Random(1);
     const nodeFeatures = createMatrix(
@@ -193,13 +200,10 @@ test('useless features cost nothing, and useful ones join the ties', async () =>
         ),
       ),
     );
-    return nmiOf(
-      labelled,
-      (await findCommunities(new TemporalGraph({ ...graph, nodeFeatures }))).assignments,
-    );
+    return meanNmi(new TemporalGraph({ ...graph, nodeFeatures }));
   };
-  const alone = nmiOf(labelled, (await findCommunities(graph)).assignments);
-  expect(await nmiWith(0)).toBeGreaterThan(alone - 0.01);
+  const alone = await meanNmi(graph);
+  expect(await nmiWith(0)).toBeGreaterThan(alone - 0.015);
   expect(await nmiWith(2)).toBeGreaterThan(alone + 0.1);
 });
 

@@ -165,7 +165,7 @@ test.each([
 test.each(Object.keys(methods))(
   '%s refuses a graph that cannot fit before any work',
   async (name) => {
-    const huge = new TemporalGraph({ ...graphOf([[0, 1]]), ids: { length: 16e6 } });
+    const huge = new TemporalGraph({ ...graphOf([[0, 1]]), ids: { length: 2 ** 24 } });
     await expect(methods[name](huge, { dimensions: 128 })).rejects.toThrow(/needs about .* GiB/);
   },
 );

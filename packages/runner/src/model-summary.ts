@@ -81,7 +81,9 @@ function* negativeShares(
 function* summarise(model: TgcModel, labels?: Map<string, string>): Work<ModelSummary> {
   const { graph, communities, choice, log } = model;
   const { assignments, levels, level, hasStructure, strays } = communities;
+  yield;
   const sizes = sizesOf(communities);
+  yield;
   return {
     nodes: graph.nodeCount,
     events: graph.eventCount,

@@ -1,6 +1,6 @@
 import { checkChoice, sharedArray } from '@driftgraph/core';
-import { atOnce, inSpans, mapped, type Work } from '@driftgraph/core/internal';
-import type { TemporalGraph } from './temporal-graph.ts';
+import { atOnce, inSpans, type Work } from '@driftgraph/core/internal';
+import { type Meetings, sortedEnds } from './event-ends.ts';
 
 /** A pair's weight: `count` is its number of events, and `log` is log2(1 + that number). */
 export type Weighting = 'log' | 'count';
@@ -18,10 +18,6 @@ export interface StaticGraph {
 }
 
 type Rows = Pick<StaticGraph, 'nodeCount' | 'offsets'>;
-type Meetings = Pick<TemporalGraph, 'sources' | 'targets' | 'weights' | 'nodeCount' | 'eventCount'>;
-
-/** Keeps sums within float32, and ratios of them too. */
-const WEIGHT_RANGE = 1e9;
 
 /** No fewer than the entries of a graph's pairs, which need not have been built. */
 export const mostEntries = ({ nodeCount, eventCount }: Meetings): number =>
@@ -35,103 +31,35 @@ export const costOfRow = ({ nodeCount, offsets }: Rows): number =>
 export const inRows = (rows: Rows, visit: (first: number, end: number) => void): Work =>
   inSpans(rows.nodeCount, visit, costOfRow(rows));
 
-/** The geometric mean of the positive weights, which a few huge ones barely move. */
-function* typicalWeight(weights: Float32Array): Work<number> {
-  const sums = { logs: 0, count: 0 };
-  yield* inSpans(weights.length, (first, end) => {
-    for (let event = first; event < end; event++) {
-      if (weights[event] === 0) continue;
-      sums.logs += Math.log(weights[event]);
-      sums.count++;
-    }
-  });
-  return Math.exp(sums.logs / sums.count);
-}
-
-/** Each node's events in turn, as the node at the other end and, if there are weights, their number. */
-interface Ends extends Rows {
-  readonly others: Int32Array;
-  readonly amounts?: Float32Array;
-}
-
-function* listEnds({ sources, targets, weights, nodeCount, eventCount }: Meetings): Work<Ends> {
-  const offsets = new Int32Array(nodeCount + 1);
-  yield* inSpans(eventCount, (first, end) => {
-    for (let event = first; event < end; event++) {
-      if (sources[event] === targets[event] || weights?.[event] === 0) continue;
-      offsets[sources[event] + 1]++;
-      offsets[targets[event] + 1]++;
-    }
-  });
-  for (let node = 0; node < nodeCount; node++) offsets[node + 1] += offsets[node];
-  const others = yield* mapped(new Int32Array(offsets[nodeCount]));
-  const amounts = weights && (yield* mapped(new Float32Array(others.length)));
-  const unit = weights ? yield* typicalWeight(weights) : 1;
-  const next = offsets.slice();
-  yield* inSpans(eventCount, (first, end) => {
-    for (let event = first; event < end; event++) {
-      if (sources[event] === targets[event] || weights?.[event] === 0) continue;
-      const atSource = next[sources[event]]++;
-      const atTarget = next[targets[event]]++;
-      others[atSource] = targets[event];
-      others[atTarget] = sources[event];
-      if (!amounts) continue;
-      amounts[atSource] = Math.min(Math.max(weights[event] / unit, 1 / WEIGHT_RANGE), WEIGHT_RANGE);
-      amounts[atTarget] = amounts[atSource];
-    }
-  });
-  return { nodeCount, offsets, others, amounts };
-}
-
-/** Listing each node under its neighbours, in order, sorts every list. */
-function* sortEnds(ends: Ends): Work<Ends> {
-  const { offsets, others, amounts } = ends;
-  const sortedOthers = yield* mapped(new Int32Array(others.length));
-  const sortedAmounts = amounts && (yield* mapped(new Float32Array(others.length)));
-  const next = offsets.slice();
-  yield* inRows(ends, (first, last) => {
-    for (let node = first, end = offsets[first]; node < last; node++) {
-      for (const stop = offsets[node + 1]; end < stop; end++) {
-        const place = next[others[end]]++;
-        sortedOthers[place] = node;
-        if (amounts && sortedAmounts) sortedAmounts[place] = amounts[end];
-      }
-    }
-  });
-  return { ...ends, others: sortedOthers, amounts: sortedAmounts };
-}
-
 function* sumPairs(graph: Meetings, weighting: Weighting): Work<StaticGraph> {
   const { nodeCount } = graph;
-  const ends = yield* sortEnds(yield* listEnds(graph));
-  const { offsets: starts, others, amounts } = ends;
+  const { nodes, amounts } = yield* sortedEnds(graph);
+  const endCount = nodes.length / 2;
+  const repeats = (end: number) =>
+    nodes[2 * end + 1] === nodes[2 * end - 1] && nodes[2 * end] === nodes[2 * end - 2];
   const offsets = sharedArray(Int32Array, nodeCount + 1);
-  yield* inRows(ends, (first, last) => {
-    for (let node = first, pairs = offsets[first]; node < last; node++) {
-      let previous = -1;
-      for (let end = starts[node], stop = starts[node + 1]; end < stop; previous = others[end++]) {
-        pairs += +(others[end] !== previous);
-      }
-      offsets[node + 1] = pairs;
-    }
+  yield* inSpans(endCount, (first, last) => {
+    for (let end = first; end < last; end++)
+      if (end === 0 || !repeats(end)) offsets[nodes[2 * end] + 1]++;
   });
+  for (let node = 0; node < nodeCount; node++) offsets[node + 1] += offsets[node];
   const neighbours = sharedArray(Int32Array, offsets[nodeCount]);
   const weights = sharedArray(Float32Array, offsets[nodeCount]);
   const degrees = sharedArray(Float64Array, nodeCount);
   const isLog = weighting === 'log';
-  yield* inRows(ends, (first, last) => {
-    for (let node = first, end = starts[first], entry = offsets[first]; node < last; node++) {
-      let degree = 0;
-      for (const stop = starts[node + 1]; end < stop; entry++) {
-        const other = others[end];
-        let sum = 0;
-        for (; end < stop && others[end] === other; end++) sum += amounts ? amounts[end] : 1;
-        neighbours[entry] = other;
-        weights[entry] = isLog && sum !== 1 ? Math.log1p(sum) / Math.LN2 : sum;
-        degree += weights[entry];
-      }
-      degrees[node] = degree;
+  const done = { ends: 0, entries: 0 };
+  yield* inSpans(endCount, (_, last) => {
+    let { ends: end, entries: entry } = done;
+    for (; end < last; entry++) {
+      const first = end;
+      let sum = 0;
+      do sum += amounts ? amounts[end] : 1;
+      while (++end < endCount && repeats(end));
+      neighbours[entry] = nodes[2 * first + 1];
+      weights[entry] = isLog && sum !== 1 ? Math.log1p(sum) / Math.LN2 : sum;
+      degrees[nodes[2 * first]] += weights[entry];
     }
+    [done.ends, done.entries] = [end, entry];
   });
   return { nodeCount, offsets, neighbours, weights, degrees };
 }

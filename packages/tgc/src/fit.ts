@@ -21,9 +21,15 @@ import { pairsOf } from '@driftgraph/temporal-graph/internal';
 import { balancedWeights } from './balanced-weights.ts';
 import { TgcModel } from './model.ts';
 import { withoutEmbedding } from './model-parts.ts';
-import { backboneOf, resolveTgcSettings, TGC_OPTIONS, type TgcOptions } from './options.ts';
+import {
+  backboneOf,
+  isWidthOpen,
+  resolveTgcSettings,
+  TGC_OPTIONS,
+  type TgcOptions,
+} from './options.ts';
 import { groupAsPrinted } from './paper-grouping.ts';
-import { narrowingNote } from './room.ts';
+import { narrowingNote, USUAL_DIMENSIONS } from './room.ts';
 import type { TgcSettings } from './settings.ts';
 import { SHORT_WALK, walkStart } from './start.ts';
 import { runTraining } from './training-run.ts';
@@ -127,8 +133,9 @@ export async function fitTgc(events: GraphInput, options: TgcOptions): Promise<T
       seconds: stopwatch.phases,
     });
   }
-  const note = narrowingNote(graph, settings);
-  if (note) (options.onNote ?? process.emitWarning)(note);
+  if (isWidthOpen(options) && settings.dimensions < USUAL_DIMENSIONS) {
+    (options.onNote ?? process.emitWarning)(narrowingNote(graph, settings));
+  }
 
   const { found, makeStart, weights } = await findCommunitiesAndStart(
     graph,

@@ -21,7 +21,7 @@ import {
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import type { TgcCheckpoint } from './checkpoint.ts';
 import type { LossSettings } from './objective.ts';
-import { checkRoom, narrowToFit, USUAL_DIMENSIONS } from './room.ts';
+import { fitInMemory, USUAL_DIMENSIONS } from './room.ts';
 import { NO_BACKBONE, type TgcSettings } from './settings.ts';
 
 export interface TgcOptions extends Partial<TrainingSettings>, Partial<LossSettings>, RunOptions {
@@ -96,6 +96,9 @@ function shorten(graph: TemporalGraph, plan: TrainingSettings, given: TgcOptions
   return { ...plan, epochs, learningRate, eventShare: passes / epochs };
 }
 
+export const isWidthOpen = ({ dimensions, start, preset }: TgcOptions): boolean =>
+  dimensions === undefined && !start && preset !== 'paper';
+
 function checkDimensions({
   start,
   dimensions = start?.columns ?? USUAL_DIMENSIONS,
@@ -138,9 +141,5 @@ export function resolveTgcSettings(graph: TemporalGraph, options: TgcOptions): T
     ...(mayShorten ? shorten(graph, plan, options) : { ...plan, eventShare: 1 }),
     ...losses,
   };
-  if (!backbone) return settings;
-  const isWidthOpen = options.dimensions === undefined && !options.start && preset === 'default';
-  const fitted = isWidthOpen ? narrowToFit(graph, backbone, settings) : settings;
-  checkRoom(graph, backbone, fitted);
-  return fitted;
+  return backbone ? fitInMemory(graph, backbone, settings, isWidthOpen(options)) : settings;
 }

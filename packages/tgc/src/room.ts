@@ -35,29 +35,31 @@ function bytesOf(
   ];
 }
 
-/** The same settings if they fit, or else with the widest embedding that does, if any. */
-export function narrowToFit(
+/**
+ * The same settings if they fit in memory. Otherwise the start gets no more landmarks than columns
+ * and, if the width is open, the embedding is the widest that fits. Throws if none does.
+ */
+export function fitInMemory(
   graph: TemporalGraph,
   backbone: Backbone,
   settings: TgcSettings,
+  isWidthOpen: boolean,
 ): TgcSettings {
-  const narrower = NARROWER.map((width) => ({ ...settings, dimensions: width, landmarks: width }));
+  const widths = isWidthOpen
+    ? NARROWER
+    : [settings.dimensions].filter((width) => width < LANDMARKS);
+  const choices = [
+    settings,
+    ...widths.map((width) => ({ ...settings, dimensions: width, landmarks: width })),
+  ];
   const fits = (each: TgcSettings) => !memoryShortage(...bytesOf(graph, backbone, each));
-  return [settings, ...narrower].find(fits) ?? narrower[narrower.length - 1];
-}
-
-export function checkRoom(graph: TemporalGraph, backbone: Backbone, settings: TgcSettings): void {
-  const remedy = settings.landmarks
-    ? `That is with only ${settings.dimensions} dimensions. Use no backbone (--backbone none).`
+  const chosen = choices.find(fits) ?? choices[choices.length - 1];
+  const remedy = isWidthOpen
+    ? `That is with only ${chosen.dimensions} dimensions. Use no backbone (--backbone none).`
     : 'Use fewer dimensions, a smaller batch size, or no backbone.';
-  checkMemory(...bytesOf(graph, backbone, settings), remedy);
+  checkMemory(...bytesOf(graph, backbone, chosen), remedy);
+  return chosen;
 }
 
-/** What to tell the user, if the embedding was narrowed. */
-export const narrowingNote = (
-  { nodeCount }: TemporalGraph,
-  { dimensions, landmarks }: TgcSettings,
-): string | undefined =>
-  landmarks === undefined
-    ? undefined
-    : `The embedding has ${dimensions} dimensions, as ${USUAL_DIMENSIONS} for ${formatCount(nodeCount)} nodes would not fit in memory.`;
+export const narrowingNote = ({ nodeCount }: TemporalGraph, { dimensions }: TgcSettings): string =>
+  `The embedding has ${dimensions} dimensions, as ${USUAL_DIMENSIONS} for ${formatCount(nodeCount)} nodes would not fit in memory.`;

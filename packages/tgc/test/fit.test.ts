@@ -166,6 +166,39 @@ test('bad options are refused before any work', async () => {
   await refuse({ backbone: { ...htne(), memory: () => 2 ** 33 } }).toThrow(/needs about 8.0 GiB/);
 });
 
+test('an embedding that would not fit is narrowed, with a note, unless its width was asked for', async () => {
+  const backbone = { ...htne(), memory: ({ width }) => (width > 64 ? 2 ** 33 : 0) };
+  const notes = [];
+  const model = await fit({ backbone, onNote: (note) => notes.push(note) });
+  expect(model.embeddings.columns).toBe(64);
+  expect(nmiOf(model)).toBeGreaterThan(0.95);
+  expect(notes).toEqual([
+    'The embedding has 64 dimensions, as 128 for 400 nodes would not fit in memory.',
+  ]);
+  await expect(fit({ backbone, dimensions: 128 })).rejects.toThrow('Use fewer dimensions');
+});
+
+test('a model holds one table, and takes over none that its caller holds', async () => {
+  const start = createMatrix(
+    400,
+    8,
+    Array.from({ length: 3200 }, (_, i) => Math.sin(i)),
+  );
+  const given = start.data.slice();
+  const model = await fit({ start });
+  expect(start.data).toEqual(given);
+  const tables = Object.values(model.snapshot().state).filter(({ length }) => length === 3200);
+  expect(tables).toEqual([model.embeddings.data]);
+
+  const [{ embeddings }, before] = [model, model.embeddings.data.slice()];
+  await model.update([{ source: graph.ids[0], target: graph.ids[1], time: graph.end }]);
+  expect(embeddings.data).toEqual(before);
+
+  const checkpoints = [];
+  const whole = await fit({ checkpointSeconds: 0, onCheckpoint: (each) => checkpoints.push(each) });
+  expect(bytesOf(await fit({ resume: checkpoints[3] }))).toEqual(bytesOf(whole));
+});
+
 test('a loss that stops being finite is an error', async () => {
   await expect(fit({ learningRate: 1e30 })).rejects.toThrow('diverged');
 });

@@ -9,13 +9,13 @@ import { firstGroups } from './louvain.ts';
 import { type Subnetworks, subnetworksOf } from './network.ts';
 import {
   coarsen,
-  lookUp,
   membersOf,
   numberBySize,
   type Partition,
   parentsOf,
   range,
   scatter,
+  sizesOf,
 } from './partition.ts';
 
 export interface Arrangement {
@@ -69,15 +69,30 @@ export function* arrange(
   { random, threads }: { random: Random; threads?: number },
 ): Work<Arrangement> {
   const parts = yield* partsOf(pairs);
+  yield;
   const found = yield* firstGroups(pairs, parts, random, threads);
+  yield;
   const byPart = inverse(membersOf(parentsOf(found, parts)).nodes);
   const groups = coarsen(found, { labels: byPart, count: found.count });
   yield;
   const order = membersOf(groups).nodes;
+  yield;
   const places = inverse(order);
+  yield;
   const network = yield* renumber(arena, pairs, order, places);
-  const arranged = ({ labels, count }: Partition) => ({ labels: lookUp(labels, order), count });
-  return { network, parts: arranged(parts), groups: arranged(groups), order, places };
+  // In their new order, the labels are sorted.
+  const arranged = (partition: Partition) => {
+    const labels = new Int32Array(order.length);
+    let start = 0;
+    sizesOf(partition).forEach((size, block) => {
+      labels.fill(block, start, start + size);
+      start += size;
+    });
+    return { labels, count: partition.count };
+  };
+  const result = { network, parts: arranged(parts), groups: arranged(groups), order, places };
+  yield;
+  return result;
 }
 
 /** Whether nodes in rising order are the first ones, as those of the largest part are once arranged. */

@@ -33,11 +33,13 @@ export function* divide(
     nodes.length >= FEWEST_TO_DIVIDE,
 ): Work<Partition> {
   const members = membersOf(partition);
+  yield partition.labels.length;
   const pieces = new Int32Array(partition.labels.length);
   for (let block = 0; block < partition.count; block++) {
     const nodes = nodesOf(members, block);
     const found = isWanted(nodes, block) && (yield* search(yield* subnetwork(nodes), nodes));
     if (found) scatter(found.labels, nodes, pieces);
   }
+  yield partition.labels.length;
   return withPieces(partition, pieces);
 }

@@ -125,6 +125,7 @@ function* search(graph: TemporalGraph, options: CommunityOptions): Work<Communit
 
   const levels: Level[] = [];
   for (const described of yield* describeLevels(network, partitions)) {
+    yield;
     const { labels } = numberBySize(lookUp(described.assignments, places));
     levels.push({ ...described, assignments: labels });
     yield;

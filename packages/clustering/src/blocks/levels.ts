@@ -34,6 +34,7 @@ export function* levelsAbove(
   const unit = yield* dispersionOf(network);
   const levels: Partition[] = [];
   for (let level = blocks; ; ) {
+    yield;
     const homes = parentsOf(level, parents);
     const siblings = sizesOf(homes);
     if (largestOf(siblings) < FEWEST_TO_DIVIDE) break;

@@ -14,7 +14,7 @@ import { isShared } from './network.ts';
 import { compact, type Partition, range } from './partition.ts';
 
 /** Later sweeps only shift borders, which the block model settles better. */
-const MOST_SWEEPS = 8;
+const MOST_SWEEPS = 4;
 /** Nodes are visited in this many shuffled runs. Within a run they are neighbours in memory. */
 const RUNS = 4096;
 /** In a network with this many nodes, a batch of runs is too small a share for its moves to clash much. */

@@ -4,6 +4,7 @@ import { costOfRow } from '@driftgraph/temporal-graph/internal';
 import type { BlockModel } from './block-model.ts';
 import { Mover } from './mover.ts';
 import { NodeQueue } from './node-queue.ts';
+import { readAhead } from './tally.ts';
 
 /** A greedy pass has all but settled by then. */
 const MOST_VISITS_PER_NODE = 8;
@@ -49,6 +50,7 @@ export function* sweep(
   const sweepSome = (first: number, end: number) => {
     for (let i = first; i < end; i++) {
       const node = nodes[i];
+      readAhead(mover.model.network, mover.model.labels, nodes, i);
       const best = mover.lift(node);
       const tied = mover.tally.count;
       const drawn = mover.draw(mover.offerStranger(node, best, random), random);

@@ -2,7 +2,7 @@ import { inSpans, type Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
 import { costOfRow, inRows } from '@driftgraph/temporal-graph/internal';
 import { membersOf, type Partition } from './partition.ts';
-import { Tally } from './tally.ts';
+import { readAhead, Tally } from './tally.ts';
 
 /** Whether threads can see a network. */
 export const isShared = ({ offsets }: StaticGraph): boolean =>
@@ -70,6 +70,7 @@ export function* contract(
   isWanted?: (block: number) => boolean,
 ): Work<StaticGraph> {
   const { labels, count } = partition;
+  yield labels.length;
   const { starts, nodes } = membersOf(partition);
   const room = Math.min(graph.offsets[graph.nodeCount], count * count);
   const offsets = new Int32Array(count + 1);
@@ -93,7 +94,9 @@ export function* contract(
   yield* inRows(graph, (first, end) => {
     for (let i = first; i < end; i++) {
       while (i === starts[block + 1]) writeRow(block++);
-      if (!isWanted || isWanted(block)) tally.addTies(graph, nodes[i], labels);
+      if (isWanted && !isWanted(block)) continue;
+      readAhead(graph, labels, nodes, i);
+      tally.addTies(graph, nodes[i], labels);
     }
   });
   while (block < count) writeRow(block++);

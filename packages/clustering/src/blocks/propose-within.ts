@@ -64,11 +64,13 @@ export function* proposeWithin(
   random: Random,
   { dispersion, threads = 1 }: { dispersion?: number; threads?: number },
 ): Work<Partition> {
+  yield network.nodeCount;
   const onThreads = threads > 1 && isShared(network);
   const { nodeCount } = network;
   const pieces = onThreads ? sharedArray(Int32Array, nodeCount) : new Int32Array(nodeCount);
   const seed = random.below(2 ** 32);
   const proposals = { network, members: membersOf(blocks), dispersion, seed, pieces };
+  yield nodeCount;
   if (onThreads) yield* proposeOnThreads(proposals, threads);
   else {
     const propose = proposer(proposals);

@@ -1,6 +1,7 @@
 import type { Matrix, Random } from '@driftgraph/core';
-import type { Work } from '@driftgraph/core/internal';
+import { inSpans, type Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
+import { inRows } from '@driftgraph/temporal-graph/internal';
 import { partNetworksOf, rowsOf } from './arrange.ts';
 import { BlockModel } from './block-model.ts';
 import { precisionsOf } from './dispersion.ts';
@@ -12,6 +13,7 @@ import {
   lookUp,
   membersOf,
   nodesOf,
+  nodesWhere,
   type Partition,
   parentsOf,
   range,
@@ -37,6 +39,30 @@ function selectDescriptions(
   return { features: select(features), embedding: select(embedding) };
 }
 
+/** Those of `nodes` that are in doubt, or that have left their first slot's block, or have a neighbour that has. */
+function* unsettled(
+  { network, labels }: BlockModel,
+  { clusters }: Posteriors,
+  nodes: Int32Array,
+  doubtful: Int32Array,
+): Work<Int32Array> {
+  const { offsets, neighbours } = network;
+  const isUnsettled = new Uint8Array(labels.length);
+  for (let i = 0; i < doubtful.length; i++) isUnsettled[doubtful[i]] = 1;
+  yield* inRows(network, (first, end) => {
+    for (let node = first; node < end; node++) {
+      if (labels[node] === clusters[SLOTS * node]) continue;
+      isUnsettled[node] = 1;
+      for (let entry = offsets[node]; entry < offsets[node + 1]; entry++)
+        isUnsettled[neighbours[entry]] = 1;
+    }
+  });
+  return lookUp(
+    nodes,
+    nodesWhere(nodes.length, (i) => isUnsettled[nodes[i]] === 1),
+  );
+}
+
 /** Averages each node's posterior given the others over Gibbs sweeps. Its first slot keeps its present block. */
 export function* samplePosteriors(
   model: BlockModel,
@@ -44,7 +70,9 @@ export function* samplePosteriors(
   random: Random,
   first: Int32Array = range(model.labels.length),
 ): Work<Posteriors> {
+  yield;
   const posteriors = certainPosteriors(model.labels);
+  yield;
   const mover = new Mover(model);
   mover.precisions = embedding ? new Float32Array(model.labels.length) : yield* precisionsOf(model);
   const matrices = [features, embedding].filter((matrix) => matrix !== undefined);
@@ -67,12 +95,15 @@ export function* samplePosteriors(
         addShare(posteriors, node, mover.tally.blocks[i], mover.scores[i] / SAMPLES);
     }
   };
+  doubtful = matrices.length > 0 ? first : yield* unsettled(model, posteriors, first, doubtful);
   for (let round = 0; round < SAMPLES; round++) {
-    doubtful = yield* sweep(mover, round === 0 ? first : doubtful, random, observe);
+    doubtful = yield* sweep(mover, doubtful, random, observe);
   }
   // A node that became certain would have stayed so.
-  for (const node of first)
-    addShare(posteriors, node, model.labels[node], 1 - visits[node] / SAMPLES);
+  yield* inSpans(first.length, (from, to) => {
+    for (let i = from; i < to; i++)
+      addShare(posteriors, first[i], model.labels[first[i]], 1 - visits[first[i]] / SAMPLES);
+  });
   return posteriors;
 }
 
@@ -100,7 +131,9 @@ export function* posteriorsOf(
   descriptions: Descriptions,
   random: Random,
 ): Work<Posteriors> {
+  yield;
   const posteriors = certainPosteriors(blocks.labels);
+  yield;
   const members = membersOf(parts);
   const subnetwork = partNetworksOf(network);
   const blockCounts = sizesOf(parentsOf(blocks, parts));
@@ -109,11 +142,13 @@ export function* posteriorsOf(
     const nodes = nodesOf(members, part);
     const names = lookUp(blocks.labels, nodes);
     const local = compact(names);
+    yield;
     const nameOf = parentsOf(local, { labels: names, count: blocks.count }).labels;
     const ties = yield* subnetwork(nodes);
     const rows = selectDescriptions(descriptions, nodes);
     const model = yield* BlockModel.of(ties, local);
     copyShares(yield* samplePosteriors(model, rows, random), posteriors, nodes, nameOf);
+    yield;
   }
   return posteriors;
 }

@@ -3,6 +3,30 @@ import type { StaticGraph } from '@driftgraph/temporal-graph';
 /** Scratch space, for the blocks of a node's neighbours. */
 const found = new Int32Array(256);
 
+/** Labels of more nodes than this do not stay in the cache. */
+const MOST_CACHED = 2 ** 20;
+const NODES_AHEAD = 32;
+
+/**
+ * Call before the visit to each node of a list. Now and then it brings the labels of the next
+ * nodes' neighbours into the cache, as the processor can wait for many reads together.
+ */
+export function readAhead(
+  { offsets, neighbours }: StaticGraph,
+  labels: Int32Array,
+  nodes: Int32Array,
+  next: number,
+): void {
+  if (next % NODES_AHEAD !== 0 || labels.length <= MOST_CACHED) return;
+  let bits = 0;
+  for (let i = next, last = Math.min(next + NODES_AHEAD, nodes.length); i < last; i++) {
+    for (let entry = offsets[nodes[i]], end = offsets[nodes[i] + 1]; entry < end; entry++)
+      bits ^= labels[neighbours[entry]];
+  }
+  // Storing the result keeps the compiler from dropping the reads.
+  found[0] = bits;
+}
+
 /** Sums positive weights by block. It lists the blocks that it met, so the work does not grow with K. */
 export class Tally {
   readonly sums: Float64Array;

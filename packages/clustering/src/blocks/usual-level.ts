@@ -35,6 +35,7 @@ export function* usualLevel(
     return yield* withLevelsOver(survey, yield* settleCoarse(survey, above[0], run), run);
   }
   const posteriors = yield* settle(survey, blocks, run);
+  yield;
   const settled = assignmentsOf(posteriors);
   const level = compact(settled);
   // A node takes the groups of the block that it has settled in. Blocks that empty may make two levels one.

@@ -154,10 +154,11 @@ async function readTable(table: Table, options: EventOptions) {
     }
     table.notes.unshift(describeChoice(table, reading, features));
   }
+  const pause = quietPause(options.signal);
+  await pause(0);
   noteOddIds(table, pairs.ids);
-  const twoSided =
-    options.twoSided ??
-    (await perform(hasTwoSides(table, reading, pairs), quietPause(options.signal)));
+  await pause(0);
+  const twoSided = options.twoSided ?? (await perform(hasTwoSides(table, reading, pairs), pause));
   if (twoSided && !options.twoSided) {
     table.note(
       'users and items share ids but are different nodes, so they are called user:ID and item:ID.',

@@ -1,3 +1,5 @@
+import { MOST_ROWS } from '../limits.ts';
+
 type TypedArray = Int32Array | Float32Array | Float64Array;
 
 /** A typed array that grows as it fills. */
@@ -32,7 +34,7 @@ export class GrowingArray<T extends TypedArray> {
 
   /** Room that is never written takes no memory, so large steps only save copying. */
   #grow(): void {
-    this.#data = this.#copyData((this.length < 2 ** 24 ? 16 : 2) * this.length);
+    this.#data = this.#copyData(Math.max(Math.min(16 * this.length, MOST_ROWS), 2 * this.length));
   }
 
   #copyData(capacity: number): T {
