@@ -17,12 +17,10 @@ const events = 'source,target,time\na,b,1\nc,d,2\nb,a,3\nd,c,4\n';
 const features = 'node,x,z\nd,0,4\nc,0,3\nb,2,0\na,1,0\ne,5,5\n';
 const untrained = { clusters: 2, epochs: 0, threads: 1 };
 
-test('a start file is the starting embedding', async () => {
+test('a start file is the starting embedding, whose rows end with length 1', async () => {
   const paths = writeFiles({ events, features });
   await runCluster(paths.events, { ...untrained, start: paths.features, out: paths.out });
-  expect([...(await loadModel(paths.out)).snapshot().state.start]).toEqual([
-    1, 0, 2, 0, 0, 3, 0, 4,
-  ]);
+  expect([...(await loadModel(paths.out)).embeddings.data]).toEqual([1, 0, 1, 0, 0, 1, 0, 1]);
 });
 
 test('features join the graph, and an update matches their columns by name', async () => {

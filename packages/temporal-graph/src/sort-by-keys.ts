@@ -1,10 +1,11 @@
 import { sharedArray } from '@driftgraph/core';
-import { ITEMS_PER_SPAN, inSpans, mapped, type Work } from '@driftgraph/core/internal';
+import { inSpans, mapped, type Work } from '@driftgraph/core/internal';
 
 /** Up to this many items are sorted by insertion. */
 const FEW = 24;
 /** Few enough that every bucket's next place stays in the cache. */
 const MOST_BUCKETS = 2048;
+const READ_AT_ONCE = 512;
 
 type KeyOf = (item: number, key: number) => number;
 
@@ -14,6 +15,8 @@ class Sorter {
   private readonly values: Float64Array;
   private readonly keyCount: number;
   private readonly keyOf: KeyOf;
+  /** Storing it keeps the compiler from dropping the reads. */
+  readSum = 0;
   // Items that are nearly in order never need much of these.
   private spareOrder = new Int32Array();
   private spareValues = new Float64Array();
@@ -48,6 +51,16 @@ class Sorter {
       order[at] = item;
       values[at] = value;
     }
+  }
+
+  /** Ties would read their keys one by one. Here the processor waits for many reads together. */
+  private readAhead(from: number, to: number, key: number): void {
+    const { values, order, keyOf } = this;
+    let sum = 0;
+    for (let at = from + 1; at < to; at++) {
+      if (values[at] === values[at - 1]) sum += keyOf(order[at - 1], key) + keyOf(order[at], key);
+    }
+    this.readSum = sum;
   }
 
   private isInOrder(from: number, to: number): boolean {
@@ -100,11 +113,26 @@ class Sorter {
     return ends;
   }
 
-  /** Sorts short ties from `from` on. Returns where a long one starts, or where it stopped for a pause. */
+  private *sortByValue(from: number, to: number): Work {
+    const noKeys = this.keyCount;
+    if (to - from <= FEW) return this.insertionSort(from, to, noKeys);
+    if (this.isInOrder(from, to)) return;
+    const ends = yield* this.deal(from, to);
+    for (let bucket = 0, start = 0; start < to - from; start = ends[bucket++]) {
+      if (ends[bucket] - start <= FEW)
+        this.insertionSort(from + start, from + ends[bucket], noKeys);
+      else yield* this.sortByValue(from + start, from + ends[bucket]);
+    }
+  }
+
+  /** Sorts some short ties from `from` on. Returns where it stopped, which is `from` if a long one starts there. */
   private breakShortTies(from: number, to: number, nextKey: number): number {
     const { values } = this;
+    if (values[from] === values[from + FEW] && from + FEW < to) return from;
+    const last = Math.min(from + READ_AT_ONCE, to);
+    this.readAhead(from, last, nextKey);
     let start = from;
-    for (let end = from + 1; start < to && start - from < ITEMS_PER_SPAN; start = end++) {
+    for (let end = from + 1; start < last; start = end++) {
       while (end < to && values[end] === values[start] && end - start <= FEW) end++;
       if (end - start > FEW) break;
       if (end - start > 1) this.insertionSort(start, end, nextKey);
@@ -114,20 +142,12 @@ class Sorter {
 
   /** Sorts a range by its values, and its ties by the keys from `nextKey` on. */
   *sortRange(from: number, to: number, nextKey: number): Work {
-    if (this.isInOrder(from, to)) {
-      for (let start = from, end = from; start < to; start = end) {
-        end = this.breakShortTies(start, to, nextKey);
-        if (end === start) end = yield* this.breakLongTie(start, to, nextKey);
-        else yield end - start;
-      }
-      return;
-    }
-    if (to - from <= FEW) return this.insertionSort(from, to, nextKey);
-    const ends = yield* this.deal(from, to);
-    for (let bucket = 0, start = 0; start < to - from; start = ends[bucket++]) {
-      if (ends[bucket] - start <= FEW)
-        this.insertionSort(from + start, from + ends[bucket], nextKey);
-      else yield* this.sortRange(from + start, from + ends[bucket], nextKey);
+    yield* this.sortByValue(from, to);
+    if (nextKey === this.keyCount) return;
+    for (let start = from, end = from; start < to; start = end) {
+      end = this.breakShortTies(start, to, nextKey);
+      if (end === start) end = yield* this.breakLongTie(start, to, nextKey);
+      else yield end - start;
     }
   }
 

@@ -134,6 +134,7 @@ function describeChoice(table: Table, reading: Reading, features: number[]): str
 
 async function readTable(table: Table, options: EventOptions) {
   const { first, columns, directed = false } = options;
+  const pause = quietPause(options.signal);
   const given = options.eventFeatures && findGivenFeatures(table, options.eventFeatures, options);
   const found = await findReading(table, options, given?.length);
   const keysAtFirst = table.header?.length;
@@ -154,7 +155,6 @@ async function readTable(table: Table, options: EventOptions) {
     }
     table.notes.unshift(describeChoice(table, reading, features));
   }
-  const pause = quietPause(options.signal);
   await pause(0);
   noteOddIds(table, pairs.ids);
   await pause(0);
