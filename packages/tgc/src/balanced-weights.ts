@@ -1,12 +1,17 @@
 import { sharedArray } from '@driftgraph/core';
-import { inSpans, perform, quietPause, type Work } from '@driftgraph/core/internal';
+import { inSpans, type Work } from '@driftgraph/core/internal';
 import type { TemporalGraph } from '@driftgraph/temporal-graph';
 import { hubScales, indexHistory, pairsOf } from '@driftgraph/temporal-graph/internal';
 
 /** No sample outweighs the mean by more than this, or one step on it would overshoot. */
 const MOST_TIMES_MEAN = 10;
 
-function* balance(graph: TemporalGraph): Work<Float32Array> {
+/**
+ * A weight for each event, under which busy pairs and busy nodes do not drown the rest. A pair's
+ * events share the weight that the start gave the pair. Self-loops say nothing about communities,
+ * and weigh 0.
+ */
+export function* balancedWeights(graph: TemporalGraph): Work<Float32Array> {
   const pairs = yield* pairsOf(graph);
   const { offsets, neighbours, events } = yield* indexHistory(graph, true);
   const scales = hubScales(pairs);
@@ -46,13 +51,4 @@ function* balance(graph: TemporalGraph): Work<Float32Array> {
     for (let event = from; event < to; event++) weights[event] = Math.min(weights[event], most);
   });
   return weights;
-}
-
-/**
- * A weight for each event, under which busy pairs and busy nodes do not drown the rest. A pair's
- * events share the weight that the start gave the pair. Self-loops say nothing about communities,
- * and weigh 0.
- */
-export function balancedWeights(graph: TemporalGraph, signal?: AbortSignal): Promise<Float32Array> {
-  return perform(balance(graph), quietPause(signal));
 }

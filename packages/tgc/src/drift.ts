@@ -1,5 +1,5 @@
 import { type Matrix, normaliseRows, rowOf } from '@driftgraph/core';
-import { inSlabs, type Work, waitFor } from '@driftgraph/core/internal';
+import { inSlabs, type Work } from '@driftgraph/core/internal';
 import { Arena, clear, fastExp, sumRows } from '@driftgraph/kernels/internal';
 import type { HistoryIndex, TemporalGraph } from '@driftgraph/temporal-graph';
 import { indexHistory } from '@driftgraph/temporal-graph/internal';
@@ -67,7 +67,7 @@ export function* followDrift(embedding: Matrix, graph: TemporalGraph, given?: Fl
   const history = yield* indexHistory(graph, true);
   const drift = measureDrift(embedding, graph, history);
   if (drift === 0) return;
-  const weights = given ?? (yield* waitFor(balancedWeights(graph)));
+  const weights = given ?? (yield* balancedWeights(graph));
   const { columns, data } = embedding;
   const { offsets, neighbours, events } = history;
   const { times } = graph;

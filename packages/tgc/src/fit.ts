@@ -34,8 +34,8 @@ import type { TgcSettings } from './settings.ts';
 import { SHORT_WALK, walkStart } from './start.ts';
 import { runTraining } from './training-run.ts';
 
-/** About how often building the pairs visits each event, which sets the pace of its progress. */
-const PAIRING_VISITS = 10;
+/** About how often building and weighing the pairs visits each event, which sets the pace of its progress. */
+const PAIRING_VISITS = 30;
 
 function resumedStart(
   graph: TemporalGraph,
@@ -63,11 +63,10 @@ async function findCommunitiesAndStart(
   const { clusters, level, dimensions, preset } = settings;
   const resumed = resumedStart(graph, settings, options);
   const own = options.start && checkStart(graph, options.start);
+  const pause = openEndedPause(run, 'pairs', PAIRING_VISITS * graph.eventCount);
   // Held until the last stage that needs them begins, so that they are built once and then freed.
-  const held = [
-    await perform(pairsOf(graph), openEndedPause(run, 'pairs', PAIRING_VISITS * graph.eventCount)),
-  ];
-  const weights = preset === 'default' ? await balancedWeights(graph, run.signal) : undefined;
+  const held = [await perform(pairsOf(graph), pause)];
+  const weights = preset === 'default' ? await perform(balancedWeights(graph), pause) : undefined;
   const walk = (steps?: number) => {
     const start = walkStart(graph, settings, run, { weights, steps });
     held.pop();

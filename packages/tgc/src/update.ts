@@ -16,6 +16,7 @@ import {
   type RunOptions,
   Stopwatch,
 } from '@driftgraph/core';
+import { perform, quietPause } from '@driftgraph/core/internal';
 import { type MergedGraph, mergeGraphs, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { balancedWeights } from './balanced-weights.ts';
 import { type ModelParts, withoutEmbedding } from './model-parts.ts';
@@ -88,7 +89,7 @@ async function retrain(
     centres: centresOf(start, assignments, clusterCount, confidence),
     ...(fitted.preset === 'default' && {
       posteriors,
-      weights: await balancedWeights(graph, signal),
+      weights: await perform(balancedWeights(graph), quietPause(signal)),
     }),
     state: nestState('encoder', before.encoderState),
     events: replay ? undefined : added,
