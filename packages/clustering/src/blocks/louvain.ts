@@ -2,7 +2,7 @@
 import type { Random } from '@driftgraph/core';
 import type { Work } from '@driftgraph/core/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
-import { raiseModularity } from './modularity-moves.ts';
+import { type MoveOptions, raiseModularity } from './modularity-moves.ts';
 import { contract, sumByBlock, sumOf } from './network.ts';
 import { coarsen, type Partition } from './partition.ts';
 
@@ -18,26 +18,25 @@ export function firstGroups(
   for (let node = 0; node < masses.length; node++) {
     masses[node] = pairs.degrees[node] * scales[parts.labels[node]];
   }
-  return raiseModularity(pairs, masses, 1, random, threads);
+  return raiseModularity(pairs, masses, 1, random, { threads });
 }
 
-export interface LouvainOptions {
+export interface LouvainOptions extends MoveOptions {
   /** Those of the first round, if it has been done. */
   readonly groups?: Partition;
   /** Sees each round's blocks with the weight inside each, and may end the rounds. */
   readonly goesOn?: (blocks: Partition, inside: Float64Array) => boolean;
-  readonly threads?: number;
 }
 
 export function* louvain(
   pairs: StaticGraph,
   resolution: number,
   random: Random,
-  { groups: first, goesOn, threads }: LouvainOptions = {},
+  { groups: first, goesOn, ...moves }: LouvainOptions = {},
 ): Work<Partition> {
   let [graph, masses] = [pairs, pairs.degrees];
   const price = resolution / sumOf(masses);
-  let groups = first ?? (yield* raiseModularity(graph, masses, price, random, threads));
+  let groups = first ?? (yield* raiseModularity(graph, masses, price, random, moves));
   let partition = groups;
   while (groups.count < graph.nodeCount) {
     [graph, masses] = [yield* contract(graph, groups), sumByBlock(masses, groups)];
@@ -48,7 +47,7 @@ export function* louvain(
       ) === false
     )
       break;
-    groups = yield* raiseModularity(graph, masses, price, random);
+    groups = yield* raiseModularity(graph, masses, price, random, moves);
     partition = coarsen(partition, groups);
   }
   return partition;

@@ -14,7 +14,7 @@ import { isShared } from './network.ts';
 import { compact, type Partition, range } from './partition.ts';
 
 /** Later sweeps only shift borders, which the block model settles better. */
-const MOST_SWEEPS = 4;
+const MOST_SWEEPS = 8;
 /** Nodes are visited in this many shuffled runs. Within a run they are neighbours in memory. */
 const RUNS = 4096;
 /** In a network with this many nodes, a batch of runs is too small a share for its moves to clash much. */
@@ -86,13 +86,19 @@ function inBatches(grouping: Grouping, length: number, threads: number): Visit &
   return Object.assign(visit, { [Symbol.dispose]: () => job?.[Symbol.dispose]() });
 }
 
+export interface MoveOptions {
+  readonly threads?: number;
+  /** At most. */
+  readonly sweeps?: number;
+}
+
 /** Moves single nodes, each from a block of its own, while modularity rises. */
 export function* raiseModularity(
   graph: StaticGraph,
   givenMasses: Float64Array,
   price: number,
   random: Random,
-  threads = 1,
+  { threads = 1, sweeps = MOST_SWEEPS }: MoveOptions,
 ): Work<Partition> {
   const { nodeCount } = graph;
   const isLarge = nodeCount >= FEWEST_FOR_BATCHES;
@@ -125,7 +131,7 @@ export function* raiseModularity(
     Math.ceil((4 * ITEMS_PER_SPAN) / cost),
     isLarge ? MOST_RUNS_PER_BATCH : RUNS,
   );
-  for (let sweep = 0, moves = 1; sweep < MOST_SWEEPS && moves > 0; sweep++) {
+  for (let sweep = 0, moves = 1; sweep < sweeps && moves > 0; sweep++) {
     moves = 0;
     // Nearly all move in the first sweep, which would wake nearly all.
     if (sweep <= 1) isAwake.fill(1);

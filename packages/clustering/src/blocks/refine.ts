@@ -11,6 +11,8 @@ import { nodesWhere, type Partition, range } from './partition.ts';
 export const MOST_ROUNDS = 4;
 /** In nats for each node: a proposal that falls shorter than this is noise, and not worth refining. */
 const MOST_MENDED = 0.3;
+/** Most proposals are made within a block that has none of its own, where Louvain would never settle. */
+const QUICK_SWEEPS = 4;
 
 /**
  * Moves nodes, and merges their blocks, from `first` on. Sweeps of sampling come first, to escape
@@ -44,7 +46,11 @@ export function* proposeBlocks(
   random: Random,
   dispersion?: number,
 ): Work<Partition | undefined> {
-  const model = yield* BlockModel.of(network, yield* louvain(network, 1, random), dispersion);
+  const model = yield* BlockModel.of(
+    network,
+    yield* louvain(network, 1, random, { sweeps: QUICK_SWEEPS }),
+    dispersion,
+  );
   if (-model.saving() > MOST_MENDED * network.nodeCount) return undefined;
   return ifItSaves(yield* refine(model, 0, random));
 }
