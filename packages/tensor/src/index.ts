@@ -2,6 +2,7 @@ import './register.ts';
 
 export * as tf from '@tensorflow/tfjs-core';
 export { Adam, type AdamOptions } from './adam.ts';
+export { attend, type Items } from './attention.ts';
 export { type BatchNorm, batchNorm } from './batch-norm.ts';
 export { type Dense, type DenseOptions, dense, linear, rectifiedLinear } from './dense.ts';
 export { currentDevice, type Device, type DeviceOptions, useDevice } from './devices/use-device.ts';

@@ -1,5 +1,6 @@
 import {
   addToRows,
+  attend,
   batchNorm,
   dropout,
   gatherRows,
@@ -19,6 +20,18 @@ const rows = Int32Array.of(2, 0, 2, 1, 2);
 const others = Int32Array.of(0, 0, 3, 1, 3);
 const lists = () => tf.tensor2d([2, 0, 2, 1], [2, 2], 'int32');
 const away = (x) => tf.add(tf.square(x), 1);
+
+/** Five queries with up to three items each, one of them with none. */
+function attended(probes, factors) {
+  const waves = (...shape) => tf.reshape(tf.cos(tf.range(0, tf.util.sizeFromShape(shape))), shape);
+  const items = {
+    table: waves(3, 5),
+    lists: tf.tensor2d([2, 0, 1, 1, 1, 0, 0, 0, 0, 2, 0, 0, 0, 2, 2], [5, 3], 'int32'),
+    details: waves(5, 3, 2),
+    lengths: tf.tensor1d([3, 2, 0, 1, 3], 'int32'),
+  };
+  return attend(probes, rows, items, factors && waves(5, probes.shape[0], 3));
+}
 
 function normalised(x, training) {
   const parameters = new Parameters();
@@ -80,6 +93,8 @@ export const gradientCases = [
     [2, 3, 5],
     [3, 5],
   ],
+  ['attend', (probes) => attended(probes), [2, 4, 7]],
+  ['attend with factors', (probes) => attended(probes, true), [3, 3, 7]],
   ['rowDots', rowDots, [2, 3, 5], [2, 1, 5]],
   ['normalise', normalise, [3, 5]],
   ['lerp', lerp, [3, 5], [3, 5], [3, 1]],

@@ -1,4 +1,4 @@
-import { dense, lerp, type Parameters, tf } from '@driftgraph/tensor';
+import { dense, lerp, linear, type Parameters, tf } from '@driftgraph/tensor';
 import type { TimeCode } from './time-code.ts';
 
 export type Gru = (messages: tf.Tensor, memories: tf.Tensor, atKnots: tf.Tensor) => tf.Tensor;
@@ -9,7 +9,7 @@ export function gru(parameters: Parameters, time: TimeCode, inputs: number, widt
     const messageWeights = time.weights(`memory.${name}.message`, inputs, width);
     const ofMemory = dense(parameters, `memory.${name}.state`, width, width);
     return (messages: tf.Tensor, memories: tf.Tensor, atKnots: tf.Tensor) =>
-      [tf.matMul(messages, messageWeights(atKnots)), ofMemory(memories)] as const;
+      [linear(messages, messageWeights(atKnots)), ofMemory(memories)] as const;
   };
   const [reset, update, candidate] = ['reset', 'update', 'candidate'].map(gate);
   return (...given) => {

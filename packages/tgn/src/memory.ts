@@ -75,6 +75,11 @@ export class Memory {
 
   /** Takes in exactly the events before `time`, about `groupSize` at once. It starts over if past them. */
   async moveTo(time: number, groupSize: number, update: Update): Promise<void> {
+    await this.#update(await this.deliverUntil(time, groupSize, update), update);
+  }
+
+  /** As `moveTo`, but the last group's nodes are returned, for the caller to update and `store`. */
+  async deliverUntil(time: number, groupSize: number, update: Update): Promise<number[]> {
     if (time <= this.#latestGroup[LAST]) {
       this.#forget();
       this.#refreshStates(this.#times.keys());
@@ -82,14 +87,24 @@ export class Memory {
     const { times, count } = this.#log;
     let end = this.#taken;
     while (end < count && times[end] < time) end++;
+    let waiting: number[] = [];
     while (this.#taken < end) {
+      await this.#update(waiting, update);
       const last = end - this.#taken < 1.5 * groupSize ? end : this.#taken + groupSize;
-      const nodes = this.#deliver(this.#taken, last);
-      this.#store(nodes, await update(nodes));
-      this.#refreshStates(nodes);
+      waiting = this.#deliver(this.#taken, last);
       this.#latestGroup.set([times[this.#taken], times[last - 1]]);
       this.#taken = last;
     }
+    return waiting;
+  }
+
+  /** Takes the first rows of `memories` as those of `nodes`. */
+  store(nodes: number[], memories: Float32Array): void {
+    const { columns, data } = this.current;
+    nodes.forEach((node, i) => {
+      data.set(memories.subarray(i * columns, (i + 1) * columns), node * columns);
+    });
+    this.#refreshStates(nodes);
   }
 
   save(): State {
@@ -133,11 +148,8 @@ export class Memory {
     return reached.nodes;
   }
 
-  #store(nodes: number[], memories: Float32Array): void {
-    const { columns, data } = this.current;
-    nodes.forEach((node, i) => {
-      data.set(memories.subarray(i * columns, (i + 1) * columns), node * columns);
-    });
+  async #update(nodes: number[], update: Update): Promise<void> {
+    if (nodes.length > 0) this.store(nodes, await update(nodes));
   }
 
   #refreshStates(nodes: Iterable<number>): void {

@@ -1,62 +1,44 @@
 import type { Queries, RecentNeighbours } from '@driftgraph/backbone';
 import type { DistinctNodes } from '@driftgraph/backbone/internal';
-import { rowOf } from '@driftgraph/core';
-import { tf, writeTensor } from '@driftgraph/tensor';
+import { type Items, tf, toTensor, writeTensor } from '@driftgraph/tensor';
 import type { Memory } from './memory.ts';
 
-/** Each query's latest events. */
-export interface Neighbourhoods {
-  /** Partners recur, so each one's state is here once. Row 0 is zeros, for where there is none. */
-  readonly states: tf.Tensor;
-  /** queries × neighbours: rows of `states`. */
-  readonly partners: tf.Tensor2D;
-  /** queries × neighbours × the rest of an encounter; zeros where there is none. */
-  readonly details: tf.Tensor;
-  /** queries × 1 × neighbours: 0, or hugely negative where there is none. */
-  readonly padding: tf.Tensor;
-}
-
-const NO_NEIGHBOUR = -1e9;
-
+/** Each query's latest encounters. Partners recur, so each one's state is in the table once. */
 export function neighbourhoodsOf(
   { nodes, times }: Queries,
   { neighbours, memory }: { neighbours: RecentNeighbours; memory: Memory },
   count: number,
   partners: DistinctNodes,
-): Neighbourhoods {
-  const places = nodes.length * count;
-  const stateWidth = memory.states.columns;
-  const detailWidth = memory.messages.columns - stateWidth;
-  const padding = new Float32Array(places).fill(NO_NEIGHBOUR);
-  const partnerRows = new Int32Array(places);
-  const details = writeTensor([nodes.length, count, detailWidth], (zeros) => {
-    for (let query = 0; query < nodes.length; query++) {
-      const node = nodes[query];
-      const earlier = neighbours.countBefore(node, times[query]);
-      for (let i = 0, place = query * count; i < Math.min(count, earlier); i++, place++) {
-        const position = earlier - 1 - i;
-        const gap = times[query] - neighbours.timeAt(node, position);
-        memory.writeDetails(
-          node,
-          neighbours.eventAt(node, position),
-          gap,
-          zeros,
-          place * detailWidth,
-        );
-        partnerRows[place] = 1 + partners.rowOf(neighbours.partnerAt(node, position));
-        padding[place] = 0;
-      }
+): Items {
+  const detailWidth = memory.messages.columns - memory.states.columns;
+  const lengths = new Int32Array(nodes.length);
+  const lists = new Int32Array(nodes.length * count);
+  const events = new Int32Array(lists.length);
+  const gaps = new Float64Array(lists.length);
+  // Empty places point at row 0, so there must be one.
+  partners.rowOf(0);
+  // The look-ups have a short loop of their own, in which their cache misses overlap.
+  for (let query = 0; query < nodes.length; query++) {
+    const node = nodes[query];
+    const earlier = neighbours.countBefore(node, times[query]);
+    lengths[query] = Math.min(count, earlier);
+    for (let i = 0, place = query * count; i < lengths[query]; i++, place++) {
+      const position = earlier - 1 - i;
+      events[place] = neighbours.eventAt(node, position);
+      gaps[place] = times[query] - neighbours.timeAt(node, position);
+      lists[place] = partners.rowOf(neighbours.partnerAt(node, position));
     }
-  });
-  const states = writeTensor([1 + partners.nodes.length, stateWidth], (zeros) => {
-    partners.nodes.forEach((node, row) => {
-      zeros.set(rowOf(memory.states, node), (1 + row) * stateWidth);
-    });
-  });
+  }
   return {
-    states,
-    partners: tf.tensor2d(partnerRows, [nodes.length, count], 'int32'),
-    details,
-    padding: tf.tensor3d(padding, [nodes.length, 1, count]),
+    table: toTensor(memory.states, partners.nodes),
+    lists: tf.tensor2d(lists, [nodes.length, count], 'int32'),
+    details: writeTensor([nodes.length, count, detailWidth], (zeros) => {
+      for (let query = 0; query < nodes.length; query++) {
+        for (let i = 0, place = query * count; i < lengths[query]; i++, place++) {
+          memory.writeDetails(nodes[query], events[place], gaps[place], zeros, place * detailWidth);
+        }
+      }
+    }),
+    lengths: tf.tensor1d(lengths, 'int32'),
   };
 }

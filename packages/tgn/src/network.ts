@@ -7,6 +7,8 @@ import {
   gatherRows,
   linear,
   type Parameters,
+  rectifiedLinear,
+  rowDots,
   tf,
   toTensor,
   writeTensor,
@@ -32,6 +34,13 @@ interface Sources {
   readonly inputs: EncoderInputs;
   readonly neighbours: RecentNeighbours;
   readonly memory: Memory;
+}
+
+interface Training {
+  /** Fixes the dropout. */
+  readonly seed: number;
+  /** The nodes whose latest message is not yet in their memory. */
+  readonly waiting: number[];
 }
 
 /** Adam moves each value alike, which is too slow for a gain that acts on a whole row. */
@@ -62,7 +71,14 @@ export class Network {
     this.#distinct = new DistinctNodes(start.rows);
     this.#time = new TimeCode(parameters, width);
     this.#gru = gru(parameters, this.#time, inputs, start.columns);
-    const shape = { ownWidth: nodeWidth, inputs, heads, headWidth, dropout };
+    const shape = {
+      ownWidth: nodeWidth,
+      memoryWidth: start.columns,
+      inputs,
+      heads,
+      headWidth,
+      dropout,
+    };
     this.#attend = temporalAttention(parameters, this.#time, shape);
     this.#partnerGain = parameters.create('output.partners', [], 0.5 / GAIN_SPEED);
     this.#likenessGain = parameters.create('decoder.likeness', [], 2 / GAIN_SPEED);
@@ -83,9 +99,9 @@ export class Network {
 
   /**
    * z = z⁰ + gain × the attended partners' h⁰ + MLP([a; h⁰]), in units of z⁰'s scale.
-   * A `trainingSeed` turns on dropout and the memory's gradient.
+   * `training` turns on dropout and the memory's gradient.
    */
-  embed(queries: Queries, trainingSeed?: number): tf.Tensor {
+  embed(queries: Queries, training?: Training): tf.Tensor {
     const { inputs, memory } = this.#sources;
     const { merge, output } = this.#layers;
     // What depends on the node and not on the time is worked out once for each node.
@@ -95,17 +111,18 @@ export class Network {
     const features = writeTensor([nodes.length, inputs.nodeWidth], (values) =>
       inputs.nodeRows(nodes, values),
     );
-    const startOf = (x: tf.Tensor) => tf.slice(x, 0, [-1, inputs.start.columns]);
-    let states: tf.Tensor = toTensor(memory.states, nodes);
-    if (trainingSeed !== undefined) states = this.#withFreshMemories(states, nodes, atKnots);
+    const starts = tf.slice(features, 0, [-1, inputs.start.columns]);
+    const states = training
+      ? this.#updatedStates(nodes, training.waiting, atKnots)
+      : toTensor(memory.states, nodes);
     const around = neighbourhoodsOf(
       queries,
       this.#sources,
       this.#neighbourCount,
       this.#distinct.startOver(),
     );
-    const { joined, mean } = this.#attend({ states, rows }, around, atKnots, trainingSeed);
-    const partners = tf.mul(startOf(mean), tf.mul(this.#partnerGain, GAIN_SPEED));
+    const { joined, mean } = this.#attend({ states, rows }, around, atKnots, training?.seed);
+    const partners = tf.mul(mean, tf.mul(this.#partnerGain, GAIN_SPEED));
     const [forJoined, forStates] = tf.split(merge.weights, [
       joined.shape[1] as number,
       inputs.nodeWidth,
@@ -114,35 +131,56 @@ export class Network {
       linear(joined, forJoined),
       gatherRows(linear(states, forStates, merge.bias), rows),
     );
-    return tf.add(tf.add(gatherRows(startOf(features), rows), partners), output(tf.relu(merged)));
+    const correction = rectifiedLinear(merged, output.weights, output.bias);
+    return tf.add(tf.add(gatherRows(starts, rows), partners), correction);
   }
 
   /** Each pair's logit: MLP([z_i; z_j; z_i ⊙ z_j]) + gain × z_i·z_j / d. */
   decode(embeddings: tf.Tensor, { sources, targets }: PairQueries): tf.Tensor {
     const { pair, logit } = this.#layers;
+    const width = embeddings.shape[1] as number;
     const [source, target] = [gatherRows(embeddings, sources), gatherRows(embeddings, targets)];
     const product = tf.mul(source, target);
-    const hidden = tf.relu(pair(tf.concat([source, target, product], 1)));
+    const [forSource, forRest] = tf.split(pair.weights, [width, 2 * width]);
+    // A source is in a pair with its target and with each negative, but is projected once.
+    const distinct = new DistinctNodes(embeddings.shape[0]);
+    const rows = distinct.rowsOf(sources);
+    const ofSources = gatherRows(embeddings, Int32Array.from(distinct.nodes));
+    const hidden = tf.add(
+      gatherRows(linear(ofSources, forSource, pair.bias), rows),
+      linear(tf.concat([target, product], 1), forRest),
+    );
     const likeness = tf.mul(tf.mean(product, 1), tf.mul(this.#likenessGain, GAIN_SPEED));
-    return tf.add(tf.reshape(logit(hidden), [-1]), likeness);
+    const logits = rowDots(tf.relu(hidden), tf.reshape(logit.weights, [-1]));
+    return tf.add(tf.add(logits, logit.bias ?? 0), likeness);
   }
 
-  /** Repeats the updates that the latest events caused, so that the GRU gets a gradient. */
-  #withFreshMemories(states: tf.Tensor, nodes: number[], atKnots: tf.Tensor): tf.Tensor {
+  /**
+   * The nodes' h⁰, once those that are waiting have been updated. The latest events' other updates
+   * are repeated, so that the GRU gets a gradient through each fresh node.
+   */
+  #updatedStates(nodes: number[], waiting: number[], atKnots: tf.Tensor): tf.Tensor {
     const { memory } = this.#sources;
+    const updating = this.#distinct.startOver();
+    updating.rowsOf(waiting);
     const rows = nodes.map((_, row) => row).filter((row) => memory.isFresh(nodes[row]));
-    if (rows.length === 0) return states;
     const fresh = rows.map((row) => nodes[row]);
-    const changes = tf.sub(this.updatedMemories(fresh, atKnots), toTensor(memory.current, fresh));
+    const places = updating.rowsOf(fresh);
+    if (updating.nodes.length === 0) return toTensor(memory.states, nodes);
+    const updated = this.updatedMemories(updating.nodes, atKnots);
+    if (waiting.length > 0) memory.store(waiting, updated.dataSync<'float32'>());
+    const states = toTensor(memory.states, nodes);
+    if (rows.length === 0) return states;
+    const changes = tf.sub(gatherRows(updated, places), toTensor(memory.current, fresh));
     // The last columns are the node features.
     const features = memory.states.columns - memory.current.columns;
-    return addToRows(
-      states,
-      new Int32Array(rows),
-      tf.pad(changes, [
-        [0, 0],
-        [0, features],
-      ]),
-    );
+    const padded =
+      features > 0
+        ? tf.pad(changes, [
+            [0, 0],
+            [0, features],
+          ])
+        : changes;
+    return addToRows(states, new Int32Array(rows), padded);
   }
 }

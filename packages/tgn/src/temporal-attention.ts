@@ -1,22 +1,22 @@
-import { dense, dropout, gatherRows, matMulListed, type Parameters, tf } from '@driftgraph/tensor';
-import type { Neighbourhoods } from './neighbourhoods.ts';
+import { attend, dense, dropout, type Items, type Parameters, tf } from '@driftgraph/tensor';
 import type { TimeCode } from './time-code.ts';
 
 export type Attention = (
   /** The states of the different nodes, and each query's row among them. */
   own: { states: tf.Tensor; rows: Int32Array },
-  neighbourhoods: Neighbourhoods,
+  neighbourhoods: Items,
   atKnots: tf.Tensor,
   dropoutSeed?: number,
 ) => {
   /** a_i: the heads' values, joined. */
   joined: tf.Tensor;
-  /** The first head's weighted mean of the partners' states, before its value weights. */
+  /** The first head's weighted mean of the partners' h⁰ without the node features, before its value weights. */
   mean: tf.Tensor;
 };
 
 interface AttentionShape {
   readonly ownWidth: number;
+  readonly memoryWidth: number;
   /** The width of an encounter, without its gap. */
   readonly inputs: number;
   readonly heads: number;
@@ -33,7 +33,7 @@ const swapFirstAxes = (x: tf.Tensor) => tf.transpose(x, [1, 0, 2]);
 export function temporalAttention(
   parameters: Parameters,
   time: TimeCode,
-  { ownWidth, inputs, heads, headWidth, dropout: rate }: AttentionShape,
+  { ownWidth, memoryWidth, inputs, heads, headWidth, dropout: rate }: AttentionShape,
 ): Attention {
   const width = heads * headWidth;
   // The query's φ(0) is a constant, which its bias stands for.
@@ -42,24 +42,18 @@ export function temporalAttention(
   const valueWeights = time.weights('attention.value', inputs, width);
   const byHead = (x: tf.Tensor) => swapFirstAxes(tf.reshape(x, [-1, heads, headWidth]));
 
-  return (own, { states, partners, details, padding }, atKnots, dropoutSeed) => {
+  return (own, neighbourhoods, atKnots, dropoutSeed) => {
+    const [queries, places] = neighbourhoods.lists.shape as number[];
     const keys = byHead(tf.mul(keyWeights(atKnots), headWidth ** -0.5));
-    const ofNodes = swapFirstAxes(tf.matMul(byHead(query(own.states)), keys, false, true));
-    const [forStates, forDetails] = tf
-      .split(ofNodes, [ownWidth, -1], 2)
-      .map((probes) => gatherRows(probes, own.rows));
-    const scores = tf.add(
-      matMulListed(forStates, states, partners, true),
-      tf.matMul(forDetails, details, false, true),
-    );
-    let shares = tf.softmax(tf.add(scores, padding));
-    if (dropoutSeed !== undefined) shares = dropout(shares, rate, dropoutSeed);
-    const means = matMulListed(shares, states, partners);
-    const mixed = swapFirstAxes(tf.concat([means, tf.matMul(shares, details)], 2));
-    const values = tf.matMul(mixed, byHead(valueWeights(atKnots)));
-    return {
-      joined: tf.reshape(swapFirstAxes(values), [-1, width]),
-      mean: tf.squeeze(tf.slice(means, 0, [-1, 1, -1]), [1]),
-    };
+    const probes = tf.matMul(byHead(query(own.states)), keys, false, true);
+    const kept =
+      dropoutSeed === undefined
+        ? undefined
+        : dropout(tf.fill([queries, heads, places], 1), rate, dropoutSeed);
+    const means = attend(probes, own.rows, neighbourhoods, kept);
+    // Taken before the values, so that its gradient is added to theirs in place.
+    const mean = tf.reshape(tf.slice(means, 0, [1, queries, memoryWidth]), [queries, memoryWidth]);
+    const values = tf.matMul(means, byHead(valueWeights(atKnots)));
+    return { joined: tf.reshape(swapFirstAxes(values), [queries, width]), mean };
   };
 }

@@ -43,17 +43,17 @@ async function createEncoder(context: BackboneContext, options: TgnOptions): Pro
   const scales = arrayState(nestState('scales', inputs.scales));
 
   const eventsPerBatch = Math.ceil(settings.batchSize / (graph.directed ? 1 : 2));
-  const rememberUntil = (time: number) =>
-    memory.moveTo(time, eventsPerBatch, (nodes) => evaluate(() => network.updatedMemories(nodes)));
+  const update = (nodes: number[]) => evaluate(() => network.updatedMemories(nodes));
+  const rememberUntil = (time: number) => memory.moveTo(time, eventsPerBatch, update);
 
   return {
     async step(batch, { learningRate, seed: stepSeed, extraLoss }) {
-      await rememberUntil(batch.times[0]);
+      const waiting = await memory.deliverUntil(batch.times[0], eventsPerBatch, update);
       const queries = batchQueries(batch, Boolean(extraLoss));
       const forward = () => {
-        const embeddings = network.embed(queries, stepSeed);
+        const embeddings = network.embed(queries, { seed: stepSeed, waiting });
         const loss = pairLoss(network.decode(embeddings, queries), queries);
-        return { loss, rows: tf.mul(embeddings, inputs.startScale) };
+        return { loss, rows: extraLoss ? tf.mul(embeddings, inputs.startScale) : embeddings };
       };
       return minimiseWithExtra(
         optimiser,

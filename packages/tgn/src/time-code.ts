@@ -1,4 +1,4 @@
-import { type Parameters, tf } from '@driftgraph/tensor';
+import { linear, type Parameters, tf } from '@driftgraph/tensor';
 
 /**
  * The code φ is evaluated at knots one apart in ln(1 + gap), and interpolated between them. A gap
@@ -39,6 +39,6 @@ export class TimeCode {
     const initial = { uniform: (inputs + width) ** -0.5 };
     const forInputs = this.#parameters.create(`${name}.weights`, [inputs, outputs], initial);
     const forTime = this.#parameters.create(`${name}.time`, [width, outputs], initial);
-    return (atKnots) => tf.concat([forInputs, tf.matMul(atKnots, forTime)]);
+    return (atKnots) => tf.concat([forInputs, linear(atKnots, forTime)]);
   }
 }
