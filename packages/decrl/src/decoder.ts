@@ -1,16 +1,23 @@
-import { batchNorm, type Parameters, rectifiedLinear, tf } from '@driftgraph/tensor';
+import {
+  batchNorm,
+  type Dropout,
+  dropout,
+  type Parameters,
+  rectifiedLinear,
+  tf,
+} from '@driftgraph/tensor';
 import { type Affine, affine } from './encoder/layers.ts';
 import type { Settings } from './settings.ts';
 
-/** Dropout with a new mask at each call. Only training has one. */
-export type Drop = <T extends tf.Tensor>(x: T) => T;
+/** Gives a dropout with a new mask at each call. Only training has one. */
+export type Drop = () => Dropout;
 
 const TAPS = 3;
 
 /** The convolution's inputs: a column for each position of each query, and a row for each tap of each channel. */
 function unfold(stacked: tf.Tensor): tf.Tensor2D {
-  const [rows, width] = stacked.shape;
-  const padded = tf.pad(tf.transpose(stacked, [2, 0, 1]), [
+  const [, rows, width] = stacked.shape;
+  const padded = tf.pad(stacked, [
     [0, 0],
     [0, 0],
     [1, 1],
@@ -19,6 +26,13 @@ function unfold(stacked: tf.Tensor): tf.Tensor2D {
     tf.slice(padded, [0, 0, tap], [2, rows, width]),
   );
   return tf.reshape(tf.concat(taps), [2 * TAPS, rows * width]);
+}
+
+/** The moments of each channel, which is a row. */
+function momentsOfRows(channels: tf.Tensor) {
+  const mean = tf.mean(channels, 1, true);
+  const variance = tf.mean(tf.squaredDifference(channels, mean), 1);
+  return { mean: tf.squeeze(mean), variance, count: channels.size / channels.shape[0] };
 }
 
 /** The moments of each map, from those of the few taps that it is a linear function of. */
@@ -34,7 +48,7 @@ function momentsOfMaps(taps: tf.Tensor2D, { weights, bias }: Affine) {
   };
 }
 
-/** ConvTransE: a convolution along two stacked vectors, then a dense layer. Channels come last. */
+/** ConvTransE: a convolution along two stacked vectors, then a dense layer. */
 export function convTransE(
   parameters: Parameters,
   { dimensions: width, kernels }: Settings,
@@ -47,9 +61,17 @@ export function convTransE(
 
   return (first, second, drop) => {
     const training = drop !== undefined;
-    const thin: Drop = drop ?? ((x) => x);
+    const thin = <T extends tf.Tensor>(x: T): T => {
+      const mask = drop?.();
+      return mask ? dropout(x, mask.rate, mask.seed) : x;
+    };
     const [rows] = first.shape;
-    const taps = unfold(thin(normInput(tf.stack([first, second], 2), training)));
+    // With its two channels last, each pass over the input would go two values at a time.
+    const channels = tf.reshape(tf.concat([first, second]), [2, rows * width]);
+    const input = normInput.fold(training ? momentsOfRows(channels) : undefined);
+    const [slope, level] = [input.gain, input.offset].map((x) => tf.expandDims(x, 1));
+    const normalised = tf.add(tf.mul(channels, slope), level);
+    const taps = unfold(tf.reshape(thin(normalised), [2, rows, width]));
     // The maps are large, so their normalisation and bias go into the kernels, with a tap of ones.
     const { gain, offset } = normMaps.fold(training ? momentsOfMaps(taps, convolve) : undefined);
     const bias = tf.expandDims(tf.add(tf.mul(convolve.bias, gain), offset));
@@ -65,8 +87,8 @@ export function convTransE(
       tf.concat([tf.mul(convolve.weights, gain), bias]),
       true,
     );
-    const flat = tf.reshape<tf.Rank.R2>(thin(maps), [rows, width * kernels]);
-    const output = rectifiedLinear(flat, project.weights, project.bias);
+    const flat = tf.reshape<tf.Rank.R2>(maps, [rows, width * kernels]);
+    const output = rectifiedLinear(flat, project.weights, project.bias, drop?.());
     return tf.relu(normOutput(thin(output), training));
   };
 }

@@ -7,7 +7,7 @@ import {
   type State,
 } from '@driftgraph/core';
 import type { Batch, Queries, Ranking, Scorer, Timeline } from '@driftgraph/forecast/internal';
-import { dropout, gatherRows, Parameters, tf } from '@driftgraph/tensor';
+import { gatherRows, Parameters, tf } from '@driftgraph/tensor';
 import { analogueHead } from './analogues.ts';
 import type { Census } from './census.ts';
 import type { Drop } from './decoder.ts';
@@ -146,7 +146,7 @@ export class Network implements Disposable {
     const drop: Drop | undefined =
       seed === undefined
         ? undefined
-        : (x) => dropout(x, this.#settings.dropout, deriveSeed(seed, masks++));
+        : () => ({ rate: this.#settings.dropout, seed: deriveSeed(seed, masks++) });
     let encoding: Encoding | undefined;
     const encode: Encode = (wanted) => {
       encoding = this.#vectors?.(wanted) ?? this.encode(queries.snapshot, wanted.items);

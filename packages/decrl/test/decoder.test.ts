@@ -39,7 +39,7 @@ test('in training the decoder has the values, gradients and running moments of i
     const loss = () =>
       tf.sum(
         tf.mul(
-          decoder(variables[0], second, (x) => x),
+          decoder(variables[0], second, () => ({ rate: 0, seed: 0 })),
           slopes,
         ),
       );

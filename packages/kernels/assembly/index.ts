@@ -1,7 +1,7 @@
 // AssemblyScript. Every address is a byte offset into the shared memory; `src/` has the contracts.
 export { adamRows } from './adam';
 export { dotRows, groupDots, pairedDots } from './dots';
-export { addClippedRows, squareRows } from './lengths';
+export { addClippedRows, rejectRows, squareRows, unitRows } from './lengths';
 export * from './maps';
 export { mixRows } from './mix';
 export { multiplyBlock } from './multiply';

@@ -11,7 +11,8 @@ const JOB = 4;
 const THREADS = 5;
 const FAILED = 6;
 const CELLS = 16;
-const MOST_VALUES = 24;
+const NO_JOB = 0;
+export const MOST_VALUES = 24;
 
 /** Steps follow each other within microseconds, and waking a thread takes far longer. */
 const SPINS_BEFORE_SLEEP = 10_000;
@@ -65,12 +66,19 @@ export class Board {
     }
   }
 
-  /** Blocks until every chunk is done, and says whether all went well. */
-  awaitFinish(): boolean {
+  /** An empty run, which makes the waiting threads look round. */
+  rouse(): void {
+    const nothing = () => {};
+    this.post(NO_JOB, 1, 1);
+    this.serve(NO_JOB, 0, nothing, nothing);
+  }
+
+  /** Blocks until every chunk is done, and says whether all went well. `meanwhile` says if it found work. */
+  awaitFinish(meanwhile?: () => boolean): boolean {
     for (;;) {
       const finished = Atomics.load(this.#cells, FINISHED_TICKETS);
       if (finished === this.run) return Atomics.load(this.#cells, FAILED) === 0;
-      this.#awaitChange(FINISHED_TICKETS, finished);
+      if (!meanwhile?.()) this.#awaitChange(FINISHED_TICKETS, finished);
     }
   }
 

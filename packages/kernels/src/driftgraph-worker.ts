@@ -1,11 +1,13 @@
 import { receiveMessageOnPort } from 'node:worker_threads';
+import { Backlog } from './backlog.ts';
 import { Board, type ChunkWork } from './board.ts';
 import type { JobMessage } from './pool.ts';
 import { revive } from './portable.ts';
 import { type WorkerSetup, workerSetup } from './runtime.ts';
 
-const { port, thread, board: buffer } = workerSetup as WorkerSetup;
-const board = new Board(buffer);
+const { port, thread, ...buffers } = workerSetup as WorkerSetup;
+const board = new Board(buffers.board);
+const backlog = new Backlog(buffers.backlog);
 const jobs = new Map<number, ChunkWork>();
 const report = (error: unknown) => port.postMessage(error);
 
@@ -35,7 +37,7 @@ async function serveForever(): Promise<never> {
     }
     const work = jobs.get(job);
     if (work) board.serve(job, thread, work, report);
-    board.awaitRunAfter(run);
+    if (!backlog.serveOne(thread, jobs, report)) board.awaitRunAfter(run);
   }
 }
 

@@ -9,7 +9,7 @@ export {
   sumRows,
 } from './checked-rows.ts';
 export { allocate, checkMemory, release } from './heap.ts';
-export { type ChunkWork, defineTask, Job, resolveThreads } from './job.ts';
+export { type ChunkWork, defineTask, finishDeferred, Job, resolveThreads } from './job.ts';
 export { type ListedProduct, multiplyListed } from './listed-product.ts';
 export { mapArrays, type Operation, type View } from './map.ts';
 export { multiply, type Product } from './multiply.ts';
@@ -17,3 +17,4 @@ export { definePortable, type Portable } from './portable.ts';
 export type { AdamState, RowList } from './primitives.ts';
 export { createRowUpdates, RowMerger, type RowUpdates, RowWriter } from './row-updates.ts';
 export { scatterRows } from './scatter.ts';
+export { rejectRows, unitRows } from './unit-rows.ts';

@@ -1,7 +1,7 @@
 import { checkInteger } from '@driftgraph/core';
 import { usableCores } from '@driftgraph/core/internal';
 import type { ChunkWork } from './board.ts';
-import { board, send, takeErrors } from './pool.ts';
+import { backlog, board, send, takeErrors } from './pool.ts';
 import { definePortable, modulesWithin, type Portable, revive } from './portable.ts';
 
 export type { ChunkWork };
@@ -14,6 +14,21 @@ const MILLISECONDS_ALONE = 40;
 let millisecondsAlone = 0;
 let jobCount = 0;
 let cores: number | undefined;
+
+/** The jobs with chunks in the backlog, and what those threw on this thread. */
+const deferredJobs = new Map<number, ChunkWork>();
+const deferredErrors: unknown[] = [];
+
+const keepError = (error: unknown) => deferredErrors.push(error);
+const serveBacklog = () => backlog.serveOne(0, deferredJobs, keepError);
+
+/** Returns when all deferred work is done. */
+export function finishDeferred(): void {
+  if (deferredJobs.size === 0) return;
+  while (serveBacklog());
+  deferredJobs.clear();
+  if (!backlog.awaitFinish()) throw [...deferredErrors.splice(0), ...takeErrors()][0];
+}
 
 /** The number of threads to use: the one asked for, or one for each core, up to 8. */
 export function resolveThreads(threads?: number): number {
@@ -69,7 +84,19 @@ export class Job implements Disposable {
     board.post(this.#id, chunks, useful);
     const work = warm ? this.#work : this.#timedWork(useful);
     board.serve(this.#id, 0, work, (error) => errors.push(error));
-    if (!board.awaitFinish()) throw [...errors, ...takeErrors()][0];
+    if (!board.awaitFinish(serveBacklog)) throw [...errors, ...takeErrors()][0];
+  }
+
+  /** As `runOn`, but the chunks may wait for an idle thread, at the latest until `finishDeferred`. */
+  deferOn(threads: number, chunks: number, values: readonly number[]): void {
+    const shared = threads > 1 && millisecondsAlone >= MILLISECONDS_ALONE;
+    if (!shared || !backlog.add(this.#id, chunks, threads, values)) {
+      this.runOn(threads, chunks, values);
+      return;
+    }
+    deferredJobs.set(this.#id, this.#work);
+    this.#inform(threads);
+    board.rouse();
   }
 
   [Symbol.dispose](): void {

@@ -23,6 +23,8 @@ export interface Product {
   readonly mask?: Float32Array;
   /** Each array holds this many matrices, one after another. Default 1. */
   readonly batches?: number;
+  /** It may be left to idle threads: keep the arrays as they are, and `out` unread, until `finishDeferred`. */
+  readonly deferred?: boolean;
   readonly threads?: number;
 }
 
@@ -30,6 +32,8 @@ export interface Product {
 const BLOCK_INNER = 256;
 const BLOCK_COLUMNS = 256;
 const BLOCK_ROWS = 512;
+/** A masked product packs nothing, so its block has to stay in the first-level cache. */
+const MASKED_COLUMNS = 48;
 const [TILE_ROWS, TILE_COLUMNS] = [4, 8];
 /** Room for that block, and for the lists of a rectified product. */
 const SCRATCH_LENGTH = BLOCK_INNER * (BLOCK_COLUMNS + 136);
@@ -40,6 +44,8 @@ const MOST_SLAB_VALUES = 65_536;
 const MOST_DOT_LINES = 16;
 const MOST_MIXED_ROWS = 2;
 const MOST_SLABS = 16;
+/** Slabs must be summed at once, so a deferred product goes without them unless it is very long. */
+const MOST_DEFERRED_SLABS = 4;
 const BYTES = Float32Array.BYTES_PER_ELEMENT;
 
 /** `matrix` counts the batches and, within each, the slabs. */
@@ -132,7 +138,11 @@ function multiplySlabs(
   job ??= new Job(multiplyBlocks(allocateForGood(Float32Array, MOST_THREADS * SCRATCH_LENGTH)));
   const work = batches * rows * inner * columns;
   const threads = work >= LEAST_SHARED_WORK ? (product.threads ?? resolveThreads()) : 1;
-  const blockColumns = blockSize(columns, Math.ceil(columns / BLOCK_COLUMNS), TILE_COLUMNS);
+  const blockColumns = blockSize(
+    columns,
+    Math.ceil(columns / (product.mask ? MASKED_COLUMNS : BLOCK_COLUMNS)),
+    TILE_COLUMNS,
+  );
   const across = Math.ceil(columns / blockColumns);
   // A multiple of this many blocks down gives each thread the same share.
   const even = Math.ceil(threads / (across * batches * slabs));
@@ -140,7 +150,7 @@ function multiplySlabs(
   const blocksPerMatrix = across * Math.ceil(rows / blockRows);
   const blocks = batches * slabs * blocksPerMatrix;
   const blocksPerChunk = Math.ceil((blocks * LEAST_SHARED_WORK) / 4 / (work + 1));
-  job.runOn(threads, Math.ceil(blocks / blocksPerChunk), [
+  job[product.deferred ? 'deferOn' : 'runOn'](threads, Math.ceil(blocks / blocksPerChunk), [
     out.byteOffset,
     left.byteOffset,
     right.byteOffset,
@@ -191,12 +201,13 @@ export function multiply(
   checkLayout(product);
   if (size === 0) return;
   const slabs = Math.min(2 * Math.floor(inner / (4 * BLOCK_INNER)), MOST_SLABS);
-  if (slabs < 2 || size > MOST_SLAB_VALUES || batches > 1 || bias || mask) {
+  const whole = slabs < 2 || (product.deferred && slabs <= MOST_DEFERRED_SLABS);
+  if (whole || size > MOST_SLAB_VALUES || batches > 1 || bias || mask) {
     multiplySlabs(out, left, right, product, 1);
     return;
   }
   const partials = allocate(Float32Array, slabs * size, false);
-  multiplySlabs(partials, left, right, { ...product, add: false }, slabs);
+  multiplySlabs(partials, left, right, { ...product, add: false, deferred: false }, slabs);
   const sum = { data: out.subarray(0, size), offset: 0, steps: [0, 1] };
   const terms = { data: partials, offset: 0, steps: [size, 1] };
   mapArrays('copy', [slabs, size], sum, [terms], { add, threads: resolveThreads(product.threads) });

@@ -6,6 +6,7 @@ import {
   Worker,
 } from 'node:worker_threads';
 import { addressSpace } from '@driftgraph/core/internal';
+import { Backlog } from './backlog.ts';
 import { Board, type ChunkWork } from './board.ts';
 import type { Portable } from './portable.ts';
 import { memory, module, type WorkerSetup } from './runtime.ts';
@@ -18,6 +19,7 @@ export interface JobMessage {
 }
 
 export const board: Board = new Board();
+export const backlog: Backlog = new Backlog();
 
 /** The port of thread `t` is at `t - 1`. */
 const ports: MessagePort[] = [];
@@ -37,7 +39,14 @@ const mostWorkers = script ? addressSpace() / ADDRESSES_PER_WORKER - 2 : 0;
 
 function startWorker(thread: number): MessagePort {
   const { port1, port2 } = new MessageChannel();
-  const setup: WorkerSetup = { module, memory, board: board.buffer, port: port2, thread };
+  const setup: WorkerSetup = {
+    module,
+    memory,
+    board: board.buffer,
+    backlog: backlog.buffer,
+    port: port2,
+    thread,
+  };
   const warn = ({ message }: Error) =>
     process.emitWarning(`Driftgraph goes on with fewer threads, as one failed: ${message}`);
   try {

@@ -25,16 +25,19 @@ type PrimitiveName =
   | 'multiplyRectifiedBlock'
   | 'pairedDots'
   | 'readAhead'
+  | 'rejectRows'
   | 'scatterRows'
   | 'spreadRows'
   | 'squareRows'
-  | 'sumRows';
+  | 'sumRows'
+  | 'unitRows';
 
 /** What a pool worker is started with. */
 export interface WorkerSetup {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly board: SharedArrayBuffer;
+  readonly backlog: SharedArrayBuffer;
   readonly port: MessagePort;
   readonly thread: number;
 }

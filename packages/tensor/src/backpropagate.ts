@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { LaterProducts } from './later-products.ts';
 import { isWritable, map } from './primitives.ts';
 import { type Gradient, stopGradient } from './tape.ts';
 
@@ -30,13 +31,22 @@ function accumulate(sums: Map<number, tf.Tensor>, x: tf.Tensor, gradient: Gradie
   sum?.dispose();
 }
 
-function passBack(node: TapeNode, needed: Set<number>, sums: Map<number, tf.Tensor>): void {
+function passBack(
+  node: TapeNode,
+  needed: Set<number>,
+  sums: Map<number, tf.Tensor>,
+  later: LaterProducts,
+): void {
   const dys = node.outputs.map(({ id }) => sums.get(id));
   if (!node.gradient) throw new Error(`TensorFlow.js has no gradient for ${node.kernelName}.`);
   const gradients = node.gradient(dys as tf.Tensor[]);
   for (const name in node.inputs) {
     const x = node.inputs[name];
-    if (x && needed.has(x.id)) accumulate(sums, x, gradients[name]);
+    if (!x || !needed.has(x.id)) continue;
+    const gradient: Gradient = gradients[name];
+    if (x instanceof tf.Variable && gradient.factors && later.offer(x, gradient.factors()))
+      continue;
+    accumulate(sums, x, gradient);
   }
   for (const { id } of node.outputs) {
     sums.get(id)?.dispose();
@@ -59,6 +69,7 @@ export function backpropagate(
   const clone = Reflect.get(engine, 'clone');
   const tape: TapeNode[] = [];
   const sums = new Map<number, tf.Tensor>();
+  const later = new LaterProducts();
   try {
     Object.assign(state, { activeTape: tape, gradientDepth: 1 });
     // What an operation saves is itself recorded, at some cost, but only second derivatives need that.
@@ -69,12 +80,15 @@ export function backpropagate(
     const needed = dependants(tape, variables);
     if (needed.has(value.id)) sums.set(value.id, tf.keep(tf.ones(value.shape)));
     for (const node of tape.toReversed()) {
-      if (node.outputs.some(({ id }) => sums.has(id))) tf.tidy(() => passBack(node, needed, sums));
+      if (node.outputs.some(({ id }) => sums.has(id)))
+        tf.tidy(() => passBack(node, needed, sums, later));
       for (const x of node.saved ?? []) x.dispose();
     }
+    later.finish((x, term) => accumulate(sums, x, () => term));
     const gradients = variables.map(({ id }) => sums.get(id)).map((x) => x && stopGradient(x));
     return { value, gradients };
   } finally {
+    later.dispose();
     Object.assign(state, outer);
     Object.assign(engine, { clone });
     for (const node of tape) for (const x of node.saved ?? []) x.dispose();

@@ -15,6 +15,12 @@ function dropoutMask(shape: number[], rate: number, key: number): tf.Tensor {
   return tf.tensor(data.slice(), shape);
 }
 
+/** The arguments of one `dropout`. */
+export interface Dropout {
+  readonly rate: number;
+  readonly seed: number;
+}
+
 /** Zeroes each value with probability `rate` and scales up the rest. The seed fixes which. */
 export function dropout<T extends tf.Tensor>(x: T, rate: number, seed: number): T {
   if (rate === 0) return x;

@@ -86,6 +86,19 @@ export function product(
   return bias ? tf.add(out, bias) : out;
 }
 
+export function toUnit(x: tf.Tensor): arrays.Unit {
+  if (hasPrimitives()) return arrays.toUnit(x);
+  const squares = map('multiply', [x, x], x.shape.with(-1, 1));
+  const scale = tf.rsqrt(tf.clipByValue(squares, 1e-24, Infinity));
+  return { value: tf.mul(x, scale), scale };
+}
+
+export function unitGradient(dy: tf.Tensor, unit: arrays.Unit, into?: tf.Tensor): tf.Tensor {
+  if (hasPrimitives()) return arrays.unitGradient(dy, unit, into);
+  const along = map('multiplyThree', [dy, unit.value, -1], unit.scale.shape);
+  return tf.mul(map('multiplyAdd', [unit.value, along, dy]), unit.scale);
+}
+
 export function slice(x: tf.Tensor, begin: number[], size: number[], into?: tf.Tensor): tf.Tensor {
   return hasPrimitives() ? arrays.slice(x, begin, size, into) : tf.slice(x, begin, size);
 }

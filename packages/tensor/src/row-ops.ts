@@ -7,6 +7,8 @@ import {
   map,
   product,
   scatter,
+  toUnit,
+  unitGradient,
 } from './primitives.ts';
 import { fused } from './tape.ts';
 
@@ -133,20 +135,12 @@ export function rowDots(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
 
 /** Scales to length 1 along the last axis. Zeros stay so. */
 export function normalise<T extends tf.Tensor>(x: T): T {
-  const kept = x.shape.with(-1, 1);
   return fused({ x }, (save) => {
-    const scale = tf.rsqrt(tf.clipByValue(map('multiply', [x, x], kept), 1e-24, Infinity));
-    const value = map('multiply', [x, scale]);
-    const saved = save({ value, scale });
+    const unit = toUnit(x);
+    const saved = save(unit);
     return {
-      value,
-      gradients: (dy) => ({
-        x: (into) => {
-          const along = map('multiplyThree', [dy, saved.value, -1], kept);
-          const across = map('multiplyAdd', [saved.value, along, dy]);
-          return map('multiply', [across, saved.scale], x.shape, into);
-        },
-      }),
+      value: unit.value,
+      gradients: (dy) => ({ x: (into) => unitGradient(dy, saved, into) }),
     };
   });
 }

@@ -1,7 +1,12 @@
 import * as tf from '@tensorflow/tfjs-core';
+import type { Factors } from './later-products.ts';
 
 /** Gives one input's gradient. Offered `into`, it may add to that in place and return it. */
-export type Gradient = (into?: tf.Tensor) => tf.Tensor;
+export interface Gradient {
+  (into?: tf.Tensor): tf.Tensor;
+  /** Given where it is one product of matrices, which may then be taken later instead. */
+  readonly factors?: () => Factors;
+}
 
 /** Whether operations are being recorded for a gradient. */
 export function isRecording(): boolean {

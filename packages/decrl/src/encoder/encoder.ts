@@ -58,19 +58,20 @@ export function createEncoder(
     const relationStates: tf.Tensor2D[] = [];
     for (const [index, step] of window.steps.entries()) {
       const convolved = convolve(entities, relations, step);
-      const before = clusters.at(-1) ?? { centroids: toMatrix(global) };
-      const now = evolveClusters(convolved, step.active, before, settings);
-      const informed = passMessages(now.vectors, correlate(now.vectors));
       const stillNeeded = (table: tf.Tensor2D) =>
         tf.slice(table, 0, window.steps[index + 1]?.rows ?? window.wantedCount);
-      let update = tf.matMul<tf.Tensor2D>(stillNeeded(now.memberships), informed);
-      if (settings.ownEvents) update = tf.add(update, stillNeeded(convolved));
-      entities = gateEntities(stillNeeded(entities), update);
+      entities = gateEntities(stillNeeded(entities), () => {
+        const before = clusters.at(-1) ?? { centroids: toMatrix(global) };
+        const now = evolveClusters(convolved, step.active, before, settings);
+        clusters.push(now);
+        const informed = passMessages(now.vectors, correlate(now.vectors));
+        const update = tf.matMul<tf.Tensor2D>(stillNeeded(now.memberships), informed);
+        return settings.ownEvents ? tf.add(update, stillNeeded(convolved)) : update;
+      });
       // A relation without events is its own update, so the gate would leave it as it is.
       const used = gatherRows(relations, step.relations);
-      const gated = gateRelations(used, poolRelations(convolved, used, step));
+      const gated = gateRelations(used, () => poolRelations(convolved, used, step));
       relations = addToRows(relations, step.relations, tf.sub(gated, used));
-      clusters.push(now);
       entityStates.push(tf.slice(entities, 0, window.wantedCount));
       relationStates.push(relations);
     }

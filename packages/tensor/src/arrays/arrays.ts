@@ -1,5 +1,11 @@
 // The backend's primitives, on tensors. Given `into`, each adds its result to that and returns it.
-import { multiplyListed, type Operation, pairedDots } from '@driftgraph/kernels';
+import {
+  multiplyListed,
+  type Operation,
+  pairedDots,
+  rejectRows,
+  unitRows,
+} from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
 import { backend, type View } from './backend.ts';
 
@@ -88,12 +94,14 @@ export interface ProductOptions {
   readonly rectifyA?: boolean;
   /** The result is 0 where this is not positive. Only with `transposeB` alone, and no `into`. */
   readonly mask?: tf.Tensor;
+  /** As in the kernels' `multiply`. Only for matrices. */
+  readonly deferred?: boolean;
 }
 
 export function product(
   a: tf.Tensor,
   b: tf.Tensor,
-  { transposeA = false, transposeB = false, bias, rectifyA, mask }: ProductOptions,
+  { transposeA = false, transposeB = false, bias, rectifyA, mask, deferred }: ProductOptions,
   into?: tf.Tensor,
 ): tf.Tensor {
   const rows = a.shape[a.rank - (transposeA ? 1 : 2)];
@@ -121,7 +129,29 @@ export function product(
     rectifyLeft: rectifyA,
     mask: mask && floats(mask),
     batches: stacks ? 1 : batches,
+    deferred,
   });
+  return out;
+}
+
+/** `x` at length 1 along its last axis, and the factors that made it so. */
+export type Unit = { value: tf.Tensor; scale: tf.Tensor };
+
+const rowsOf = ({ value, scale }: Unit) => ({
+  scales: floats(scale),
+  width: value.shape[value.rank - 1],
+  threads: backend().threads,
+});
+
+export function toUnit(x: tf.Tensor): Unit {
+  const unit = { value: backend().blank(x.shape), scale: backend().blank(x.shape.with(-1, 1)) };
+  unitRows(floats(unit.value), floats(x), rowsOf(unit));
+  return unit;
+}
+
+export function unitGradient(dy: tf.Tensor, unit: Unit, into?: tf.Tensor): tf.Tensor {
+  const out = into ?? backend().blank(dy.shape);
+  rejectRows(floats(out), floats(dy), floats(unit.value), { ...rowsOf(unit), add: out === into });
   return out;
 }
 
