@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { receiveMessageOnPort } from 'node:worker_threads';
 import { Backlog } from './backlog.ts';
 import { Board, type ChunkWork } from './board.ts';
@@ -11,15 +13,24 @@ const backlog = new Backlog(buffers.backlog);
 const jobs = new Map<number, ChunkWork>();
 const report = (error: unknown) => port.postMessage(error);
 
-/** A task that cannot be loaded fails its first chunk, which is how the caller hears of it. */
-async function load({ job, task, modules = [] }: JobMessage): Promise<void> {
-  if (!task) {
-    jobs.delete(job);
-    return;
+let collector: (() => void) | undefined;
+
+/** V8 does not count shared arrays, so a worker would hold on to those of a retired job for good. */
+function collectGarbage(): void {
+  if (!collector) {
+    setFlagsFromString('--expose-gc');
+    collector = runInNewContext('globalThis.gc');
+    setFlagsFromString('--no-expose-gc');
   }
+  collector?.();
+}
+
+/** A task that cannot be loaded fails its first chunk, which is how the caller hears of it. */
+async function load({ job, task, modules = [], holdsMuch }: JobMessage): Promise<void> {
   try {
     for (const module of modules) await import(module);
-    jobs.set(job, revive(task, thread));
+    if (task) jobs.set(job, revive(task, thread));
+    else if (jobs.delete(job) && holdsMuch) collectGarbage();
   } catch (error) {
     jobs.set(job, () => {
       throw error;

@@ -98,6 +98,13 @@ export function checkArray(name: string, array: Float32Array | Int32Array, lengt
   }
 }
 
+/** The size of the arrays within `value` that are not in the kernels' memory. */
+export function bytesOutsideHeap(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  if (ArrayBuffer.isView(value)) return buffers.has(value.buffer) ? 0 : value.byteLength;
+  return Object.values(value).reduce((sum, item) => sum + bytesOutsideHeap(item), 0);
+}
+
 /** Takes back an array from `allocate`, which must not be used again. */
 export function release(array: ArrayBufferView): void {
   if (!buffers.has(array.buffer)) throw new InputError('release takes an array from allocate.');

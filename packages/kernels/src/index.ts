@@ -10,7 +10,6 @@ export {
 } from './checked-rows.ts';
 export { allocate, checkMemory, release } from './heap.ts';
 export { type ChunkWork, defineTask, finishDeferred, Job, resolveThreads } from './job.ts';
-export { type ListedProduct, multiplyListed } from './listed-product.ts';
 export { mapArrays, type Operation, type View } from './map.ts';
 export { multiply, type Product } from './multiply.ts';
 export { definePortable, type Portable } from './portable.ts';

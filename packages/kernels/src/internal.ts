@@ -3,6 +3,7 @@ export { type Control, createControl } from './control.ts';
 export { fastExp, fastLog } from './fast-math.ts';
 export { memoryShortage } from './heap.ts';
 export * from './index.ts';
+export { startThreads } from './job.ts';
 export { attendListed } from './listed-attention.ts';
 export { revive } from './portable.ts';
 export {

@@ -1,6 +1,7 @@
 import { checkInteger } from '@driftgraph/core';
 import { usableCores } from '@driftgraph/core/internal';
 import type { ChunkWork } from './board.ts';
+import { bytesOutsideHeap } from './heap.ts';
 import { backlog, board, send, takeErrors } from './pool.ts';
 import { definePortable, modulesWithin, type Portable, revive } from './portable.ts';
 
@@ -10,6 +11,8 @@ export const MOST_THREADS = 64;
 const MOST_DEFAULT_THREADS = 8;
 /** A small input is done before a worker could start, so none starts until this much work was seen. */
 const MILLISECONDS_ALONE = 40;
+/** Worth the few milliseconds that a worker takes to free it. */
+const MUCH_MEMORY = 2 ** 26;
 
 let millisecondsAlone = 0;
 let jobCount = 0;
@@ -35,6 +38,12 @@ export function resolveThreads(threads?: number): number {
   cores ??= usableCores();
   const usual = Math.min(cores, MOST_DEFAULT_THREADS);
   return checkInteger('threads', threads ?? usual, 1, MOST_THREADS);
+}
+
+/** Starts the workers, and has them load a module's tasks, ahead of work that is known to be long. */
+export function startThreads(module: string, threads: number): void {
+  if (threads > 1) millisecondsAlone = MILLISECONDS_ALONE;
+  for (let thread = 1; thread < threads; thread++) send(thread, { job: 0, modules: [module] });
 }
 
 /** `definePortable` for the work of a job. `thread` is below the job's `threads`: use it to pick scratch space. */
@@ -100,7 +109,8 @@ export class Job implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    while (this.#informedThreads > 1) send(--this.#informedThreads, { job: this.#id });
+    const holdsMuch = this.#informedThreads > 1 && bytesOutsideHeap(this.#task) > MUCH_MEMORY;
+    while (this.#informedThreads > 1) send(--this.#informedThreads, { job: this.#id, holdsMuch });
   }
 
   #timedWork(threads: number): ChunkWork {

@@ -16,6 +16,8 @@ export interface JobMessage {
   readonly job: number;
   readonly task?: Portable<ChunkWork>;
   readonly modules?: readonly string[];
+  /** True if the job that is retired has large arrays outside the kernels' memory. */
+  readonly holdsMuch?: boolean;
 }
 
 export const board: Board = new Board();

@@ -21,7 +21,6 @@ export { type Initial, Parameters } from './parameters.ts';
 export {
   addToRows,
   gatherRows,
-  matMulListed,
   normalise,
   type Rows,
   rowDots,

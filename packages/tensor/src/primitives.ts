@@ -139,13 +139,3 @@ export function listedDots(
   const rows = [scatter(a, { from: entries.from }, shape), scatter(b, { from: entries.to }, shape)];
   return map('multiply', rows, [count, 1]);
 }
-
-export function listedProduct(
-  x: tf.Tensor,
-  table: tf.Tensor,
-  lists: tf.Tensor,
-  transposeB: boolean,
-): tf.Tensor {
-  if (hasPrimitives()) return arrays.listedProduct(x, table, lists, transposeB);
-  return tf.matMul(x, tf.gather(table, lists), false, transposeB);
-}

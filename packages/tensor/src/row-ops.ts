@@ -3,9 +3,7 @@ import {
   type Entries,
   hasPrimitives,
   listedDots,
-  listedProduct,
   map,
-  product,
   scatter,
   toUnit,
   unitGradient,
@@ -90,31 +88,6 @@ export function sparseProduct(
     const scales = weights instanceof Float32Array ? tf.tensor1d(weights) : weights;
     const entries = { from: from && toList(from), to: toList(to), weights: scales };
     return scattered<tf.Tensor2D>(table, entries, count);
-  });
-}
-
-/** `tf.matMul(x, tf.gather(table, lists), false, transposeB)`, without the gathered rows in between. */
-export function matMulListed(
-  x: tf.Tensor,
-  table: tf.Tensor,
-  lists: tf.Tensor2D,
-  transposeB = false,
-): tf.Tensor {
-  const [[batches, count], [, width]] = [lists.shape, table.shape as number[]];
-  tf.util.assertShapesMatch(x.shape, [batches, x.shape[1] as number, transposeB ? width : count]);
-  return fused({ x, table }, (save) => {
-    const saved = save({ x, table, lists, to: toList(lists) });
-    return {
-      value: listedProduct(x, table, lists, transposeB),
-      gradients: (dy) => ({
-        x: () => listedProduct(dy, saved.table, saved.lists, !transposeB),
-        table: (into) => {
-          const [left, right] = transposeB ? [dy, saved.x] : [saved.x, dy];
-          const rows = tf.reshape(product(left, right, { transposeA: true }), [-1, width]);
-          return scatter(rows, { to: saved.to }, table.shape, into);
-        },
-      }),
-    };
   });
 }
 

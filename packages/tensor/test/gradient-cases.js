@@ -6,7 +6,6 @@ import {
   gatherRows,
   lerp,
   linear,
-  matMulListed,
   normalise,
   Parameters,
   rectifiedLinear,
@@ -18,7 +17,6 @@ import {
 
 const rows = Int32Array.of(2, 0, 2, 1, 2);
 const others = Int32Array.of(0, 0, 3, 1, 3);
-const lists = () => tf.tensor2d([2, 0, 2, 1], [2, 2], 'int32');
 const away = (x) => tf.add(tf.square(x), 1);
 
 /** Five queries with up to three items each, one of them with none. */
@@ -85,13 +83,6 @@ export const gradientCases = [
     (x, weights) => sparseProduct(x, { to: others, weights }, 4),
     [5, 6],
     [5],
-  ],
-  ['matMulListed', (x, table) => matMulListed(x, table, lists()), [2, 3, 2], [3, 5]],
-  [
-    'matMulListed, transposed',
-    (x, table) => matMulListed(x, table, lists(), true),
-    [2, 3, 5],
-    [3, 5],
   ],
   ['attend', (probes) => attended(probes), [2, 4, 7]],
   ['attend with factors', (probes) => attended(probes, true), [3, 3, 7]],

@@ -1,10 +1,10 @@
 // In a large graph, the time goes into waiting for memory. So the nodes are numbered anew, with each
 // part, and each of Louvain's first groups, in one stretch. Most of a node's neighbours are then near it.
-import { type Matrix, type Random, selectRows, sharedArray } from '@driftgraph/core';
+import { type Matrix, type Random, selectRows } from '@driftgraph/core';
 import type { Work } from '@driftgraph/core/internal';
 import type { Arena } from '@driftgraph/kernels/internal';
 import type { StaticGraph } from '@driftgraph/temporal-graph';
-import { findComponents, inRows } from '@driftgraph/temporal-graph/internal';
+import { findComponents } from '@driftgraph/temporal-graph/internal';
 import { firstGroups } from './louvain.ts';
 import { type Subnetworks, subnetworksOf } from './network.ts';
 import {
@@ -17,6 +17,7 @@ import {
   scatter,
   sizesOf,
 } from './partition.ts';
+import { renumber } from './renumber.ts';
 
 export interface Arrangement {
   readonly network: StaticGraph;
@@ -35,33 +36,6 @@ export function* partsOf(network: StaticGraph): Work<Partition> {
 const inverse = (order: Int32Array) =>
   scatter(range(order.length), order, new Int32Array(order.length));
 
-function* renumber(
-  arena: Arena,
-  pairs: StaticGraph,
-  order: Int32Array,
-  places: Int32Array,
-): Work<StaticGraph> {
-  const { nodeCount } = pairs;
-  const offsets = arena.int32(nodeCount + 1);
-  const neighbours = arena.int32(pairs.offsets[nodeCount]);
-  const weights = arena.float32(neighbours.length);
-  const degrees = sharedArray(Float64Array, nodeCount);
-  yield* inRows(pairs, (first, last) => {
-    let entry = offsets[first];
-    for (let place = first; place < last; place++) {
-      const node = order[place];
-      for (let from = pairs.offsets[node], end = pairs.offsets[node + 1]; from < end; from++) {
-        neighbours[entry] = pairs.neighbours[from];
-        weights[entry++] = pairs.weights[from];
-      }
-      offsets[place + 1] = entry;
-      degrees[place] = pairs.degrees[node];
-    }
-    for (let i = offsets[first]; i < entry; i++) neighbours[i] = places[neighbours[i]];
-  });
-  return { nodeCount, offsets, neighbours, weights, degrees };
-}
-
 /** The network lives in the arena. */
 export function* arrange(
   arena: Arena,
@@ -79,7 +53,7 @@ export function* arrange(
   yield;
   const places = inverse(order);
   yield;
-  const network = yield* renumber(arena, pairs, order, places);
+  const network = yield* renumber(arena, pairs, order, places, threads);
   // In their new order, the labels are sorted.
   const arranged = (partition: Partition) => {
     const labels = new Int32Array(order.length);

@@ -12,13 +12,14 @@ import {
   selectRows,
 } from '@driftgraph/core';
 import { openEndedPause, perform, type Work } from '@driftgraph/core/internal';
-import { Arena, checkMemory, resolveThreads } from '@driftgraph/kernels/internal';
+import { Arena, checkMemory, resolveThreads, startThreads } from '@driftgraph/kernels/internal';
 import { asGraph, type GraphInput, type TemporalGraph } from '@driftgraph/temporal-graph';
 import { mostEntries, pairsOf } from '@driftgraph/temporal-graph/internal';
 import { arrange } from './arrange.ts';
 import { type Communities, communitiesOf, describeLevels, type Level } from './communities.ts';
 import { withCount } from './given-count.ts';
 import { levelsUnder } from './levels.ts';
+import { FEWEST_FOR_BATCHES } from './modularity-moves.ts';
 import { largestOf, lookUp, numberBySize, type Partition, scatter } from './partition.ts';
 import { assignmentsOf, type Posteriors, renameClusters } from './posteriors.ts';
 import { recursInHalf } from './recurrence.ts';
@@ -70,11 +71,11 @@ export function checkChoiceOfLevel(
 export function searchMemory(graph: TemporalGraph): [number, number] {
   const entries = mostEntries(graph);
   const graphBytes = (graph.weights ? 20 : 16) * graph.eventCount;
-  // The events are listed from both ends twice, while the pairs are built.
-  const lists = 4 * (graphBytes - 12 * graph.eventCount);
+  // Both ends of each event, while the pairs are built.
+  const ends = (graph.weights ? 24 : 16) * graph.eventCount;
   return [
-    8 * entries,
-    graphBytes + Math.max(lists, 8 * entries) + BYTES_PER_NODE * graph.nodeCount,
+    8 * entries + 12 * graph.nodeCount,
+    graphBytes + Math.max(ends, 8 * entries) + BYTES_PER_NODE * graph.nodeCount,
   ];
 }
 
@@ -101,6 +102,8 @@ function* search(graph: TemporalGraph, options: CommunityOptions): Work<Communit
   const random = new Random(deriveSeed(options.seed ?? 0, 1));
   const threads = resolveThreads(options.threads);
   const run = { random, threads, signal, isCountFixed: clusters !== 'auto' };
+  // They are then ready by the time that the pairs are.
+  if (graph.nodeCount >= FEWEST_FOR_BATCHES) startThreads(import.meta.url, threads);
   using arena = new Arena();
   const arrangement = yield* arrange(arena, yield* pairsOf(graph), run);
   const { network, parts, order, places } = arrangement;

@@ -17,12 +17,15 @@ export interface Grouping {
 /** A table with this many slots for each tie has few collisions. */
 const SLOTS_PER_TIE = 8;
 const FIRST_ROOM = 256;
+/** Up to so many blocks each have a slot of their own, as the table stays in the cache. */
+const MOST_UNHASHED = 2 ** 18;
 
 export class Chooser {
   readonly #grouping: Grouping;
-  /** The blocks of the node's neighbours, and their slots in a hash table of the weight into each. */
+  /** The blocks of the node's neighbours, and their slots in a table of the weight into each. */
   #found = new Int32Array();
   #slots = new Int32Array();
+  /** Each slot's block plus 1, or 0. */
   #keys = new Int32Array();
   #sums = new Float32Array();
   /** The blocks that might be better than its own, and their gains. */
@@ -40,34 +43,26 @@ export class Chooser {
     const length = offsets[node + 1] - first;
     if (length >= this.#found.length) this.#makeRoom(length + 1);
     const found = this.#found;
-    const slots = this.#slots;
-    const keys = this.#keys;
     const sums = this.#sums;
     const rivals = this.#rivals;
     const gains = this.#gains;
-    const mask = keys.length - 1;
     // Loops with little in them, and no branch to guess, let the processor wait for many reads together.
     for (let i = 0; i < length; i++) found[i] = labels[neighbours[first + i]];
     const own = labels[node];
     found[length] = own;
-    for (let i = 0; i <= length; i++) {
-      const block = found[i];
-      let slot = block & mask;
-      while ((+(keys[slot] !== block) & +(sums[slot] > 0)) !== 0) slot = (slot + 1) & mask;
-      keys[slot] = block;
-      slots[i] = slot;
-      if (i < length) sums[slot] += weights[first + i];
-    }
+    const slots = sums.length >= labels.length ? found : this.#hash(length + 1);
+    for (let i = 0; i < length; i++) sums[slots[i]] += weights[first + i];
 
     const price = this.#grouping.price * masses[node];
     let highest = sums[slots[length]] - price * (volumes[own] - masses[node]);
+    const least = Math.max(highest, 0);
     let count = 0;
     for (let i = 0; i < length; i++) {
       const weight = sums[slots[i]];
       sums[slots[i]] = 0;
       rivals[count] = found[i];
       gains[count] = weight;
-      count += +(weight > highest) & +(weight > 0);
+      count += +(weight > least);
     }
     for (let i = 0; i < count; i++) gains[i] -= price * volumes[rivals[i]];
     let best = own;
@@ -93,16 +88,32 @@ export class Chooser {
     for (let i = 0; i < count; i++) isAwake[apart[i]] = 1;
   }
 
+  /** A slot for each of the first `count` blocks found. */
+  #hash(count: number): Int32Array {
+    const found = this.#found;
+    const slots = this.#slots;
+    const keys = this.#keys;
+    const mask = keys.length - 1;
+    for (let i = 0; i < count; i++) {
+      const key = found[i] + 1;
+      let slot = key & mask;
+      // The smaller is 0 unless another block has the slot, which is the only branch and a rare one.
+      while (Math.min(keys[slot], keys[slot] ^ key) !== 0) slot = (slot + 1) & mask;
+      keys[slot] = key;
+      slots[i] = slot;
+    }
+    for (let i = 0; i < count; i++) keys[slots[i]] = 0;
+    return slots;
+  }
+
   #makeRoom(ties: number): void {
-    const atLeast = (count: number) => 2 ** Math.ceil(Math.log2(count));
-    const room = atLeast(Math.max(ties, FIRST_ROOM));
-    const slots = Math.min(SLOTS_PER_TIE * room, atLeast(this.#grouping.labels.length));
+    const blocks = this.#grouping.labels.length;
+    const room = 2 ** Math.ceil(Math.log2(Math.max(ties, FIRST_ROOM)));
+    const isHashed = blocks > Math.max(MOST_UNHASHED, SLOTS_PER_TIE * room);
     [this.#found, this.#slots, this.#rivals] = [0, 1, 2].map(() => new Int32Array(room));
-    [this.#keys, this.#sums, this.#gains] = [
-      new Int32Array(slots),
-      new Float32Array(slots),
-      new Float64Array(room),
-    ];
+    this.#gains = new Float64Array(room);
+    this.#keys = new Int32Array(isHashed ? SLOTS_PER_TIE * room : 0);
+    this.#sums = new Float32Array(isHashed ? this.#keys.length : blocks);
   }
 }
 

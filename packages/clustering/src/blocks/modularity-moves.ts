@@ -18,7 +18,7 @@ const MOST_SWEEPS = 8;
 /** Nodes are visited in this many shuffled runs. Within a run they are neighbours in memory. */
 const RUNS = 4096;
 /** In a network with this many nodes, a batch of runs is too small a share for its moves to clash much. */
-const FEWEST_FOR_BATCHES = 2 ** 17;
+export const FEWEST_FOR_BATCHES: number = 2 ** 17;
 const MOST_RUNS_PER_BATCH = 64;
 
 /** Visits the nodes of some runs that are awake, and returns how many chose to move. */

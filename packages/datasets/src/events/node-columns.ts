@@ -39,9 +39,11 @@ export class NodeColumns {
     const [waiting, numbers] = [this.#waiting, this.#numbers];
     waiting.length = 2 * (this.length - this.#sources.length);
     this.#dictionary.addAll(waiting, numbers);
-    for (let i = 0; i < waiting.length; i += 2) {
-      this.#sources.push(numbers[i]);
-      this.#targets.push(numbers[i + 1]);
+    const count = waiting.length / 2;
+    const [sources, targets] = [this.#sources.extend(count), this.#targets.extend(count)];
+    for (let i = 0; i < count; i++) {
+      sources[i] = numbers[2 * i];
+      targets[i] = numbers[2 * i + 1];
     }
     this.#waiting = new Array(IDS_AT_ONCE);
   }

@@ -20,6 +20,13 @@ export class GrowingArray<T extends TypedArray> {
     this.#data[this.length++] = value;
   }
 
+  /** Adds room for `count` values, and returns a view of it to fill. */
+  extend(count: number): T {
+    while (this.length + count > this.#data.length) this.#grow();
+    this.length += count;
+    return this.#data.subarray(this.length - count, this.length) as T;
+  }
+
   /** A view of what was pushed. */
   get values(): T {
     return this.#data.subarray(0, this.length) as T;
@@ -34,7 +41,8 @@ export class GrowingArray<T extends TypedArray> {
 
   /** Room that is never written takes no memory, so large steps only save copying. */
   #grow(): void {
-    this.#data = this.#copyData(Math.max(Math.min(16 * this.length, MOST_ROWS), 2 * this.length));
+    const { length } = this.#data;
+    this.#data = this.#copyData(Math.max(Math.min(16 * length, MOST_ROWS), 2 * length));
   }
 
   #copyData(capacity: number): T {

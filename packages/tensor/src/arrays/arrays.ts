@@ -1,11 +1,5 @@
 // The backend's primitives, on tensors. Given `into`, each adds its result to that and returns it.
-import {
-  multiplyListed,
-  type Operation,
-  pairedDots,
-  rejectRows,
-  unitRows,
-} from '@driftgraph/kernels';
+import { type Operation, pairedDots, rejectRows, unitRows } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
 import { backend, type View } from './backend.ts';
 
@@ -209,19 +203,5 @@ export function listedDots(
     count,
     tf.util.sizeFromShape(a.shape.slice(1)),
   );
-  return out;
-}
-
-/** Each matrix of `x` times the rows of `table` that its row of `lists` names. */
-export function listedProduct(
-  x: tf.Tensor,
-  table: tf.Tensor,
-  lists: tf.Tensor,
-  transposeRight: boolean,
-): tf.Tensor {
-  const [[batches, rows], [, count], [, width]] = [x.shape, lists.shape, table.shape] as number[][];
-  const out = backend().blank([batches, rows, transposeRight ? count : width]);
-  const shape = { batches, rows, count, width, transposeRight, threads: backend().threads };
-  multiplyListed(floats(out), floats(x), floats(table), backend().integers(lists), shape);
   return out;
 }
