@@ -38,6 +38,12 @@ async function load({ job, task, modules = [], holdsMuch }: JobMessage): Promise
   }
 }
 
+/** Apart from the loop, whose variables would keep a retired job alive. */
+function serve(job: number): void {
+  const work = jobs.get(job);
+  if (work) board.serve(job, thread, work, report);
+}
+
 async function serveForever(): Promise<never> {
   for (;;) {
     const { run, job } = board;
@@ -46,8 +52,7 @@ async function serveForever(): Promise<never> {
         await load(mail.message);
       }
     }
-    const work = jobs.get(job);
-    if (work) board.serve(job, thread, work, report);
+    serve(job);
     if (!backlog.serveOne(thread, jobs, report)) board.awaitRunAfter(run);
   }
 }

@@ -1,7 +1,7 @@
 import { finishDeferred } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
 import { type Dropout, dropout } from './element-ops.ts';
-import type { Factors } from './later-products.ts';
+import type { Factors } from './factors.ts';
 import type { Initial, Parameters } from './parameters.ts';
 import { map, product } from './primitives.ts';
 import { fused, type Gradient } from './tape.ts';

@@ -1,11 +1,9 @@
 import { finishDeferred } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
-import { type ProductOptions, product } from './arrays/arrays.ts';
+import { product } from './arrays/arrays.ts';
+import type { Factors } from './factors.ts';
 import { hasPrimitives } from './primitives.ts';
 import { stopGradient } from './tape.ts';
-
-/** The arguments of a `product`. */
-export type Factors = [a: tf.Tensor, b: tf.Tensor, options: ProductOptions];
 
 /** Each gets an output of its own, and adding that to a sum would outweigh a shorter product. */
 const LEAST_ROWS = 128;

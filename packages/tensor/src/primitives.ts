@@ -1,9 +1,11 @@
 // What gradients and fused operations are written in. On our own backends each is one pass over
 // memory, and adds to `into` if that is given; elsewhere each is made of TensorFlow.js's operations.
+
 import * as tf from '@tensorflow/tfjs-core';
 import * as arrays from './arrays/arrays.ts';
 import { ArrayBackend } from './arrays/backend.ts';
 import { nativeOp } from './devices/native-op.ts';
+import type { ProductOptions } from './factors.ts';
 import { isRecording, stopGradient } from './tape.ts';
 
 export type { Entries } from './arrays/arrays.ts';
@@ -76,7 +78,7 @@ export function map(
 export function product(
   a: tf.Tensor,
   b: tf.Tensor,
-  options: arrays.ProductOptions,
+  options: ProductOptions,
   into?: tf.Tensor,
 ): tf.Tensor {
   if (hasPrimitives()) return arrays.product(a, b, options, into);

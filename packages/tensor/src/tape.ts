@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import type { Factors } from './later-products.ts';
+import type { Factors } from './factors.ts';
 
 /** Gives one input's gradient. Offered `into`, it may add to that in place and return it. */
 export interface Gradient {

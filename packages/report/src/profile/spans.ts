@@ -24,8 +24,8 @@ export function spansOf({ graph: { times }, result }: Clustering): Span[] {
 
 /** The community at each end of each event, or −1. */
 export interface Ends {
-  readonly from: Int32Array;
-  readonly to: Int32Array;
+  readonly from: Int16Array | Int32Array;
+  readonly to: Int16Array | Int32Array;
 }
 
 /** Visits a span's events, with pauses. */
@@ -39,7 +39,9 @@ export function* endsOf(
   { graph: { sources, targets } }: Clustering,
   spans: readonly Span[],
 ): Work<Ends> {
-  const [from, to] = [0, 1].map(() => new Int32Array(sources.length));
+  // These are the largest arrays of a report, which comes at the peak of a run's memory.
+  const isNarrow = spans.every(({ assignments }) => assignments.every((id) => id < 2 ** 15));
+  const [from, to] = [0, 1].map(() => new (isNarrow ? Int16Array : Int32Array)(sources.length));
   const unassigned = spans[0]?.firstEvent;
   from.fill(-1, 0, unassigned);
   to.fill(-1, 0, unassigned);

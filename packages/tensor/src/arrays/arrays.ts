@@ -1,6 +1,7 @@
 // The backend's primitives, on tensors. Given `into`, each adds its result to that and returns it.
 import { type Operation, pairedDots, rejectRows, unitRows } from '@driftgraph/kernels';
 import * as tf from '@tensorflow/tfjs-core';
+import type { ProductOptions } from '../factors.ts';
 import { backend, type View } from './backend.ts';
 
 export type Operand = tf.Tensor | number;
@@ -78,18 +79,6 @@ export function place(out: tf.Tensor, begin: number[], x: tf.Tensor, add = false
 
 export function filled(shape: number[], value: number, dtype?: tf.DataType): tf.Tensor {
   return mapTo(backend().blank(shape, dtype), 'copy', [value]);
-}
-
-export interface ProductOptions {
-  readonly transposeA?: boolean;
-  readonly transposeB?: boolean;
-  readonly bias?: tf.Tensor;
-  /** Takes relu(a). Not with `transposeB`. */
-  readonly rectifyA?: boolean;
-  /** The result is 0 where this is not positive. Only with `transposeB` alone, and no `into`. */
-  readonly mask?: tf.Tensor;
-  /** As in the kernels' `multiply`. Only for matrices. */
-  readonly deferred?: boolean;
 }
 
 export function product(
