@@ -20,13 +20,20 @@ const peer = (method: string) =>
 
 if (process.argv[2] === 'large') {
   runPeer('lfr', folder.path, ...LARGE.split(' '));
-  const ours = (backbone: string) => runCli('cluster', events, '--backbone', backbone).seconds;
+  // The peers' times leave out starting Python and loading its libraries, and `work` does likewise.
+  let processSeconds = 0;
+  const work = (backbone: string) => {
+    const { json, seconds } = runCli('cluster', events, '--backbone', backbone);
+    processSeconds = seconds;
+    return (json.seconds as Record<string, number>).total;
+  };
   console.log(
     await alternate({
       leiden: () => peer('leiden').seconds,
       plm: () => peer('plm').seconds,
-      none: () => ours('none'),
-      htne: () => ours('htne'),
+      none: () => work('none'),
+      noneProcess: () => processSeconds,
+      htne: () => work('htne'),
     }),
   );
   const { json, seconds, megabytes } = runCli(
